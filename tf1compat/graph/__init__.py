@@ -1,0 +1,1 @@
+"""The recording graph: tensors, operations, scopes and the op registry. Nothing here runs."""

@@ -1,0 +1,140 @@
+"""The default graph and session, and the functions that act on the default graph."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from tf1compat.errors import unsupported
+from tf1compat.graph.graph import Graph, defaults
+
+_global_graph: list[Graph] = []
+
+
+class GraphKeys:
+    GLOBAL_VARIABLES = VARIABLES = "variables"
+    LOCAL_VARIABLES = "local_variables"
+    METRIC_VARIABLES = "metric_variables"
+    MODEL_VARIABLES = "model_variables"
+    TRAINABLE_VARIABLES = "trainable_variables"
+    TRAINABLE_RESOURCE_VARIABLES = "trainable_resource_variables"
+    MOVING_AVERAGE_VARIABLES = "moving_average_variables"
+    CONCATENATED_VARIABLES = "concatenated_variables"
+    SUMMARIES = "summaries"
+    QUEUE_RUNNERS = "queue_runners"
+    TABLE_INITIALIZERS = "table_initializer"
+    ASSET_FILEPATHS = "asset_filepaths"
+    REGULARIZATION_LOSSES = "regularization_losses"
+    SAVERS = "savers"
+    WEIGHTS = "weights"
+    BIASES = "biases"
+    ACTIVATIONS = "activations"
+    UPDATE_OPS = "update_ops"
+    LOSSES = "losses"
+    SAVEABLE_OBJECTS = "saveable_objects"
+    RESOURCES = "resources"
+    LOCAL_RESOURCES = "local_resources"
+    INIT_OP = "init_op"
+    LOCAL_INIT_OP = "local_init_op"
+    READY_OP = "ready_op"
+    READY_FOR_LOCAL_INIT_OP = "ready_for_local_init_op"
+    SUMMARY_OP = "summary_op"
+    GLOBAL_STEP = "global_step"
+    EVAL_STEP = "eval_step"
+    TRAIN_OP = "train_op"
+    COND_CONTEXT = "cond_context"
+    WHILE_CONTEXT = "while_context"
+
+
+def get_default_graph() -> Graph:
+    if defaults.graphs:
+        return defaults.graphs[-1]
+    if not _global_graph:
+        _global_graph.append(Graph())
+    return _global_graph[0]
+
+
+def reset_default_graph() -> None:
+    if defaults.graphs:
+        raise AssertionError("Do not use tf.reset_default_graph() to clear nested graphs.")
+    _global_graph.clear()
+
+
+def get_default_session() -> Any:
+    return defaults.sessions[-1] if defaults.sessions else None
+
+
+def graph_of(values: Iterable[Any]) -> Graph:
+    """The graph of the first value that belongs to one, or else the default graph."""
+    for value in values:
+        if isinstance(value, list | tuple) and value:
+            value = value[0]
+        if isinstance(graph := getattr(value, "graph", None), Graph):
+            return graph
+    return get_default_graph()
+
+
+@contextmanager
+def name_scope(
+    name: str | None, default_name: str | None = None, values: Iterable[Any] | None = None
+) -> Iterator[str]:
+    """Yields the scope's full name, ending in a slash. An op given that name takes the scope's."""
+    graph = graph_of(values or ())
+    with graph.as_default(), graph.name_scope(default_name if name is None else name) as scope:
+        yield scope
+
+
+@contextmanager
+def init_scope() -> Iterator[None]:
+    """Step out of control flow and control dependencies."""
+    with get_default_graph().control_dependencies(None):
+        yield
+
+
+def get_name_scope() -> str:
+    return get_default_graph().get_name_scope()
+
+
+def control_dependencies(control_inputs: Iterable[Any] | None) -> Any:
+    return get_default_graph().control_dependencies(control_inputs)
+
+
+def device(device_name_or_function: Any) -> Any:
+    return get_default_graph().device(device_name_or_function)
+
+
+def colocate_with(op: Any, ignore_existing: bool = False) -> Any:
+    return get_default_graph().colocate_with(op, ignore_existing)
+
+
+def container(container_name: str) -> Any:
+    return get_default_graph().container(container_name)
+
+
+def add_to_collection(name: Any, value: Any) -> None:
+    get_default_graph().add_to_collection(name, value)
+
+
+def add_to_collections(names: Any, value: Any) -> None:
+    get_default_graph().add_to_collections(names, value)
+
+
+def get_collection(key: Any, scope: str | None = None) -> list[Any]:
+    return get_default_graph().get_collection(key, scope)
+
+
+def get_collection_ref(key: Any) -> list[Any]:
+    return get_default_graph().get_collection_ref(key)
+
+
+def executing_eagerly() -> bool:
+    return False
+
+
+def keep_graph_mode() -> None:
+    """Stands for the switches that turn TensorFlow 2's behaviour off. Here it is never on."""
+
+
+def enable_eager_execution(*_: Any, **__: Any) -> None:
+    raise unsupported("eager execution", "Use tf.Session, or write the eager code in plain JAX.")
