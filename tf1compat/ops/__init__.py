@@ -1,0 +1,14 @@
+"""The primitives, a file for each family. An op's builder, shape rule and kernel stand together."""
+
+import importlib
+import pkgutil
+
+from tf1compat.ops import operators
+
+operators.install()
+
+
+def define_all() -> None:
+    """Families load when first used. A graph read from a file may need any of them."""
+    for family in pkgutil.walk_packages(__path__, f"{__name__}."):
+        importlib.import_module(family.name)

@@ -1,0 +1,243 @@
+"""tf.gradients. It walks the graph backwards, and JAX differentiates each op on the way.
+
+Most ops get a `VJP` node, whose kernel is `jax.vjp` of theirs. Cutting at every op costs nothing
+once compiled, and lets a gradient cross host stages, fed tensors and users' own rules.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from tf1compat.errors import unsupported
+from tf1compat.graph import dtypes, nest
+from tf1compat.graph.build import constant, convert_to_tensor, record
+from tf1compat.graph.evaluation import Evaluator
+from tf1compat.graph.nodes import Operation, Tensor, ancestors
+from tf1compat.graph.registry import Array, autodiff, define, definitions
+from tf1compat.graph.scopes import get_default_graph, name_scope
+from tf1compat.ops import elementwise, joining, ordering, shaping, sources
+from tf1compat.ops.gathering import IndexedSlices, convert_to_tensor_or_indexed_slices
+
+Rule = Callable[..., Any]
+_registered: dict[str, Rule | None] = {}
+
+
+class AggregationMethod:
+    ADD_N = DEFAULT = 0
+    EXPERIMENTAL_TREE = 1
+    EXPERIMENTAL_ACCUMULATE_N = 2
+
+
+class UnconnectedGradients:
+    NONE = "none"
+    ZERO = "zero"
+
+
+class RegisterGradient:
+    def __init__(self, op_type: str) -> None:
+        if not isinstance(op_type, str):
+            raise TypeError("op_type must be a string")
+        self._name = op_type
+
+    def __call__(self, f: Any) -> Any:
+        if self._name in _registered:
+            raise KeyError(f"Registering two gradient with name '{self._name}'!")
+        _registered[self._name] = f
+        return f
+
+
+def no_gradient(op_type: str) -> None:
+    RegisterGradient(op_type)(None)
+
+
+def _pull_back(op: Operation, run: Evaluator, *inputs: Array, given: tuple[int, ...]) -> Any:
+    return run.pull_back(op, inputs[: -len(given)], inputs[-len(given) :])
+
+
+define(
+    "VJP",
+    _pull_back,
+    lambda *inputs, wanted: [inputs[index].dims for index in wanted],
+    static=lambda op: op.primal.definition.static_inputs(op.primal),
+    sees_constants=True,
+)
+
+
+def vjp(
+    forward: Operation, gradients: Sequence[Any], wanted: Sequence[int], name: Any = None
+) -> list[Tensor]:
+    """The gradients of the `wanted` inputs of an op, from those of its outputs (or None)."""
+    if set(wanted) & set(forward.definition.ref_inputs(forward)):
+        raise unsupported(f"a gradient for a variable that '{forward.name}' both reads and changes")
+    if forward.blocks and forward.written_state() and forward.entry is None:
+        forward.entry = Tensor(forward, -1, dtypes.int32)
+    given = {i: convert_to_tensor(g) for i, g in enumerate(gradients) if g is not None}
+    inputs = [*forward.inputs, *forward.products[len(forward.outputs) :], *given.values()]
+    kinds = [forward.inputs[index].value_dtype for index in wanted]
+    attrs = {"forward": forward, "wanted": tuple(wanted), "given": tuple(given)}
+    return record("VJP", inputs, kinds, name or forward.type, **attrs).outputs
+
+
+def _is_smooth(tensor: Tensor) -> bool:
+    dtype = tensor.value_dtype
+    return dtype.is_floating or dtype.is_complex or dtype is dtypes.variant
+
+
+def _rule_of(op: Operation) -> Rule | None:
+    if callable(op.gradient):
+        return op.gradient
+    name = op.gradient or op.type
+    if name in _registered:
+        return _registered[name]
+    if name not in definitions:
+        raise LookupError(f"No gradient defined for operation '{op.name}' (op type: {name})")
+    meaning = definitions[name]
+    if meaning.gradient is autodiff and name != op.type:
+        raise unsupported(f"overriding the gradient of {op.type} with that of {name}")
+    is_opaque = meaning.gradient is autodiff and meaning.on_host(op) and not meaning.portable
+    return None if is_opaque else meaning.gradient
+
+
+def _felt_inside(op: Operation, given: Sequence[int]) -> set[Tensor]:
+    """The tensors that a gradient reaches within an op's blocks."""
+    felt: set[Tensor] = set()
+    for block in op.blocks:
+        felt.update(block.results if block.is_loop else (block.results[i] for i in given))
+        for inner in reversed(block.ops):
+            reached = [i for i, t in enumerate(inner.outputs) if t in felt and _is_smooth(t)]
+            if reached and _rule_of(inner):
+                if inner.gradient:
+                    raise unsupported(f"the custom gradient of '{inner.name}' inside control flow")
+                felt.update(_felt_inputs(inner, reached))
+    return felt
+
+
+def _felt_inputs(op: Operation, given: Sequence[int]) -> list[Tensor]:
+    if not op.blocks:
+        return op.inputs
+    count, felt = op.attrs["leading"], _felt_inside(op, given)
+    return [*op.inputs[:count], *(t for t in op.inputs[count:] if t in felt)]
+
+
+def _total(terms: list[Any]) -> Any:
+    if len(terms) > 1 and all(isinstance(term, IndexedSlices) for term in terms):
+        widest = max((term.indices.dtype for term in terms), key=lambda dtype: dtype.size)
+        indices = joining.concat([elementwise.cast(term.indices, widest) for term in terms], 0)
+        values = joining.concat([term.values for term in terms], 0)
+        terms[:] = [IndexedSlices(values, indices, terms[0].dense_shape)]
+    elif len(terms) > 1:
+        terms[:] = [elementwise.add_n(terms)]
+    return terms[0] if terms else None
+
+
+def _input_gradients(op: Operation, gradients: list[Any], between: set[Tensor]) -> dict[int, Any]:
+    rule = _rule_of(op)
+    if rule is None:
+        return {}
+    if op.gradient or op.type in _registered:  # Users' rules expect a tensor for every output.
+        pairs = zip(op.outputs, gradients)
+        gradients = [sources.zeros_like(t) if g is None and _is_smooth(t) else g for t, g in pairs]
+    found = rule(op, *gradients)
+    if found is NotImplemented:
+        felt = set(_felt_inputs(op, [i for i, g in enumerate(gradients) if g is not None]))
+        wanted = [i for i, tensor in enumerate(op.inputs) if tensor in between and tensor in felt]
+        return dict(zip(wanted, vjp(op, gradients, wanted))) if wanted else {}
+    found = _as_list(found)
+    if len(found) != len(op.inputs):
+        raise ValueError(f"Num gradients {len(found)} for op '{op.name}' do not match its inputs")
+    return {i: g for i, g in enumerate(found) if g is not None and op.inputs[i] in between}
+
+
+def _as_list(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _target(x: Any) -> Tensor:
+    """For a variable, the tensor that all its reads come from."""
+    return x.handle if hasattr(x, "initializer") else convert_to_tensor(x)
+
+
+def _seed(y: Tensor, given: Any, index: int) -> Any:
+    if given is None and y.dtype.is_complex:
+        raise TypeError(f"Gradients of complex tensors must set grad_ys (y.dtype = {y.dtype!r})")
+    if given is None:
+        return sources.fill(shaping.shape(y), constant(1, y.dtype, name=f"grad_ys_{index}"))
+    given = convert_to_tensor_or_indexed_slices(given, y.dtype, f"grad_ys_{index}")
+    if isinstance(given, IndexedSlices) or (given.dims == y.dims and y.shape.is_fully_defined()):
+        return given
+    return shaping.broadcast_to(given, shaping.shape(y))
+
+
+def gradients(
+    ys: Any,
+    xs: Any,
+    grad_ys: Any = None,
+    name: str = "gradients",
+    colocate_gradients_with_ops: bool = False,
+    gate_gradients: bool = False,
+    aggregation_method: Any = None,
+    stop_gradients: Any = None,
+    unconnected_gradients: str = UnconnectedGradients.NONE,
+) -> list[Any]:
+    if unconnected_gradients not in (UnconnectedGradients.NONE, UnconnectedGradients.ZERO):
+        raise ValueError(f"Unknown value for unconnected_gradients: {unconnected_gradients!r}")
+    with name_scope(name, "gradients", _as_list(ys)):
+        ys, xs = [convert_to_tensor(y) for y in _as_list(ys)], [_target(x) for x in _as_list(xs)]
+        seeds = [None] * len(ys) if grad_ys is None else _as_list(grad_ys)
+        if len(seeds) != len(ys):
+            raise ValueError(f"Passed {len(seeds)} grad_ys for {len(ys)} ys")
+        stops = {_target(t).op for t in _as_list(() if stop_gradients is None else stop_gradients)}
+        between, path = set(filter(_is_smooth, xs)), []
+        for op in ancestors([y.op for y in ys]):
+            if op not in stops and not between.isdisjoint(op.inputs):
+                between.update(filter(_is_smooth, op.outputs))
+                path.append(op)
+
+        terms: dict[Tensor, list[Any]] = defaultdict(list)
+        for index, (y, seed) in enumerate(zip(ys, seeds)):
+            if y in between:
+                terms[y].append(_seed(y, seed, index))
+        for op in reversed(path):
+            incoming = [_total(terms[tensor]) for tensor in op.outputs]
+            if any(gradient is not None for gradient in incoming):
+                with name_scope(f"{op.name}_grad"):
+                    for index, gradient in _input_gradients(op, incoming, between).items():
+                        terms[op.inputs[index]].append(gradient)
+
+        found = [_total(terms[x]) for x in xs]
+        if unconnected_gradients == UnconnectedGradients.ZERO:
+            return [_zeros_for(x) if g is None else g for x, g in zip(xs, found)]
+        return found
+
+
+def _zeros_for(x: Tensor) -> Tensor:
+    return sources.zeros(shaping.shape(x), x.value_dtype)
+
+
+def custom_gradient(f: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(f)
+    def decorated(*arguments: Any) -> Any:
+        inputs, graph = [convert_to_tensor(item) for item in arguments], get_default_graph()
+        first_new = graph.version
+        result, backward = f(*inputs)
+        outputs = [convert_to_tensor(item) for item in nest.flatten(result)]
+        inside = ancestors([t.op for t in outputs], lambda op: op.id > first_new)
+        used = {
+            t.variable for op in inside if op.id > first_new for t in op.inputs if t not in inputs
+        }
+        variables = [v for v in graph.get_collection("trainable_variables") if v.op in used]
+
+        def rule(op: Operation, *incoming: Any) -> list[Any]:
+            if not variables:
+                return [*[None] * len(outputs), *nest.flatten(backward(*incoming[: len(outputs)]))]
+            by_input, by_variable = backward(*incoming[: len(outputs)], variables=variables)
+            return [*[None] * len(outputs), *nest.flatten(by_input), *by_variable]
+
+        passed = ordering.identity_n([*outputs, *inputs, *variables])
+        passed[0].op.gradient = rule
+        return nest.pack_sequence_as(result, passed[: len(outputs)])
+
+    return decorated

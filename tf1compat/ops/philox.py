@@ -1,0 +1,91 @@
+"""Philox4x32-10, and the ways in which TensorFlow turns its words into numbers."""
+
+from __future__ import annotations
+
+import secrets
+from typing import Any
+
+import numpy as np
+
+from tf1compat.graph.dtypes import DType
+from tf1compat.graph.evaluation import Evaluator
+from tf1compat.graph.nodes import Operation
+from tf1compat.graph.registry import Array
+
+_MULTIPLIERS = np.uint64(0xD2511F53), np.uint64(0xCD9E8D57)
+_KEY_STEPS = np.uint32(0x9E3779B9), np.uint32(0xBB67AE85)
+_CHUNK = 1 << 14  # Blocks that NumPy works on at a time, to stay within the cache.
+BLOCKS_PER_OUTPUT = 256
+
+
+def is_seeded(op: Operation) -> bool:
+    return bool(op.attrs["seed"] or op.attrs["seed2"])
+
+
+def initial_state(op: Operation) -> np.ndarray:
+    """Both seeds, and the index of the next block. As data, seeds do not change compiled code."""
+    seeds = [
+        op.attrs[name] if is_seeded(op) else secrets.randbits(64) for name in ("seed", "seed2")
+    ]
+    return np.array([*(seed % 2**64 for seed in seeds), 0], np.uint64)
+
+
+def _halves(wide: Array) -> tuple[Array, Array]:
+    return wide.astype(np.uint32), (wide >> np.uint64(32)).astype(np.uint32)
+
+
+def _rounds(xp: Any, key: Array, second: Array, index: Array) -> Array:
+    (k0, k1), (c0, c1), (c2, c3) = _halves(key), _halves(index), _halves(second)
+    for _ in range(10):
+        low0, high0 = _halves(c0.astype(np.uint64) * _MULTIPLIERS[0])
+        low1, high1 = _halves(c2.astype(np.uint64) * _MULTIPLIERS[1])
+        c0, c1, c2, c3 = high1 ^ c1 ^ k0, low1, high0 ^ c3 ^ k1, low0
+        k0, k1 = k0 + _KEY_STEPS[0], k1 + _KEY_STEPS[1]
+    return xp.stack([c0, c1, c2, c3], -1)
+
+
+class Stream:
+    """The blocks of four words that are reserved for one execution of a random op."""
+
+    def __init__(self, xp: Any, op: Operation, run: Evaluator, reserved: int) -> None:
+        self.xp, self._state = xp, run.own(op).read()
+        self._any_generator = xp is np and not is_seeded(op)
+        run.own(op).write(self._state + np.array([0, 0, reserved], np.uint64))
+
+    def blocks(self, offsets: Array) -> Array:
+        if self._any_generator:
+            return np.random.default_rng().integers(2**32, size=(len(offsets), 4), dtype=np.uint32)
+        key, second, start = self._state
+        index = start + offsets.astype(np.uint64)
+        if self.xp is not np:
+            return _rounds(self.xp, key, second, index)
+        chunks = np.split(index, range(_CHUNK, len(index), _CHUNK))
+        return np.concatenate([_rounds(np, key, second, chunk) for chunk in chunks])
+
+    def words(self, count: int) -> Array:
+        return self.blocks(self.xp.arange(-(-count // 4))).reshape(-1)[:count]
+
+    def uniform(self, count: int, dtype: DType) -> Array:
+        return to_uniform(self.words(count * words_per(dtype)), dtype)
+
+
+def words_per(dtype: DType) -> int:
+    return 2 if dtype.size == 8 else 1
+
+
+def to_uniform(words: Array, dtype: DType) -> Array:
+    """Numbers in [0, 1), with the low bits of the words as the mantissa of one in [1, 2)."""
+    if dtype.size == 8:
+        words = words[..., 0::2].astype(np.uint64) << np.uint64(32) | words[..., 1::2]
+    one = np.ones((), dtype.numpy)
+    unsigned = np.dtype(f"u{dtype.size}")
+    mantissa = (one + one).view(unsigned) - one.view(unsigned) - unsigned.type(1)
+    return (words.astype(unsigned) & mantissa | one.view(unsigned)).view(dtype.numpy) - one
+
+
+def to_normal(xp: Any, blocks: Array, dtype: DType) -> Array:
+    """Box-Muller pairs: four floats, or two doubles, from each block."""
+    uniform = to_uniform(blocks, dtype)
+    radius = xp.sqrt(-2 * xp.log(xp.maximum(uniform[:, 0::2], 1e-7)))
+    angle = (uniform[:, 1::2].astype(np.float64) * (2 * np.pi)).astype(dtype.numpy)
+    return xp.stack([xp.sin(angle) * radius, xp.cos(angle) * radius], -1).reshape(uniform.shape)

@@ -1,0 +1,204 @@
+"""Random ops. With a seed, they draw the numbers that TensorFlow draws."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import jax
+import numpy as np
+
+from tf1compat.graph import dtypes
+from tf1compat.graph.build import apply, convert_to_tensor
+from tf1compat.graph.dtypes import DType
+from tf1compat.graph.evaluation import Evaluator, require
+from tf1compat.graph.nodes import Operation, Tensor, TensorLike
+from tf1compat.graph.registry import Array, define
+from tf1compat.graph.scopes import get_default_graph, name_scope
+from tf1compat.ops import elementwise, philox, rules
+from tf1compat.ops.philox import BLOCKS_PER_OUTPUT, Stream
+
+_DEFAULT_GRAPH_SEED = 87654321
+_MODULUS = 2**31 - 1
+
+
+def set_random_seed(seed: int | None) -> None:
+    get_default_graph().seed = seed
+
+
+def get_seed(op_seed: int | None) -> tuple[int | None, int | None]:
+    graph = get_default_graph()
+    if graph.seed is None and op_seed is None:
+        return None, None
+    first = _DEFAULT_GRAPH_SEED if graph.seed is None else graph.seed
+    second = graph.op_count if op_seed is None else op_seed
+    seeds = int(first) % _MODULUS, int(second) % _MODULUS
+    return (0, _MODULUS) if seeds == (0, 0) else seeds
+
+
+def seeds(op_seed: int | None) -> dict[str, Any]:
+    """The seed attributes for a random op that is about to be recorded."""
+    return dict(zip(("seed", "seed2"), get_seed(op_seed)))
+
+
+def define_random(op_type: str, kernel: Callable[..., Any], shape: Any, **more: Any) -> None:
+    define(op_type, kernel, shape, initial_state=philox.initial_state, gradient=None, **more)
+
+
+def _sampler(op_type: str, draw: Callable[..., Array]) -> None:
+    def kernel(xp: Any, op: Operation, run: Evaluator, shape: Array, *bounds: Array) -> Array:
+        count = math.prod(shape.tolist())
+        stream = Stream(xp, op, run, count * BLOCKS_PER_OUTPUT)
+        return draw(stream, count, op.outputs[0].dtype, *bounds).reshape(shape.tolist())
+
+    define_random(op_type, kernel, rules.from_vector, static=[0])
+
+
+def _integers(stream: Stream, count: int, dtype: DType, low: Array, high: Array) -> Array:
+    require((low < high) | (count == 0), "Need minval < maxval, got {} >= {}", low, high)
+    words, unsigned = stream.words(count * philox.words_per(dtype)), np.dtype(f"u{dtype.size}")
+    if dtype.size == 8:
+        words = words[1::2].astype(np.uint64) << np.uint64(32) | words[0::2]
+    return low + (words % (high - low).astype(unsigned)).astype(dtype.numpy)
+
+
+def _normal(stream: Stream, count: int, dtype: DType) -> Array:
+    dtype = dtype if dtype.size == 8 else dtypes.float32
+    blocks = stream.blocks(stream.xp.arange(-(-count * philox.words_per(dtype) // 4)))
+    return philox.to_normal(stream.xp, blocks, dtype).reshape(-1)[:count]
+
+
+def _truncated_normal(stream: Stream, count: int, dtype: DType) -> Array:
+    """Each group of outputs has its own run of blocks, and keeps the first draws within ±2."""
+    xp, dtype = stream.xp, dtype if dtype.size == 8 else dtypes.float32
+    width = 4 // philox.words_per(dtype)
+    starts = xp.arange(-(-count // width)) * (width * BLOCKS_PER_OUTPUT // 4)
+
+    def kept(starts: Array, blocks: int) -> Array:
+        offsets = (starts[:, None] + xp.arange(blocks)).reshape(-1)
+        draws = philox.to_normal(xp, stream.blocks(offsets), dtype).reshape(-1, blocks * width)
+        order = xp.argsort(abs(draws) >= 2, axis=1, stable=True)[:, :width]
+        return xp.take_along_axis(draws, order, 1)
+
+    enough = 16 // width  # Sixteen draws leave a group short once in 10^14 times.
+    if xp is not np:
+        return kept(starts, enough).reshape(-1)[:count]
+    result = philox.to_normal(np, stream.blocks(starts), dtype)
+    for blocks in (2, enough):
+        short = np.flatnonzero((abs(result) >= 2).any(1))
+        result[short] = kept(starts[short], blocks)
+    return result.reshape(-1)[:count]
+
+
+_sampler("RandomUniform", Stream.uniform)
+_sampler("RandomUniformInt", _integers)
+_sampler("RandomStandardNormal", _normal)
+_sampler("TruncatedNormal", _truncated_normal)
+
+
+def shape_tensor(shape: TensorLike) -> Tensor:
+    return convert_to_tensor(shape, name="shape", preferred_dtype=dtypes.int32)
+
+
+def random_uniform(
+    shape: TensorLike,
+    minval: TensorLike = 0,
+    maxval: TensorLike = None,
+    dtype: Any = dtypes.float32,
+    seed: int | None = None,
+    name: str | None = None,
+) -> Tensor:
+    dtype = dtypes.as_dtype(dtype)
+    if maxval is None and dtype.is_integer:
+        raise ValueError(f"Must specify maxval for integer dtype {dtype!r}")
+    with name_scope(name, "random_uniform", [shape, minval, maxval]) as scope:
+        shape, low = shape_tensor(shape), convert_to_tensor(minval, dtype, "min")
+        high = convert_to_tensor(1 if maxval is None else maxval, dtype, "max")
+        if dtype.is_integer:
+            return apply("RandomUniformInt", shape, low, high, name=scope, **seeds(seed))
+        unit = apply("RandomUniform", shape, dtype=dtype, **seeds(seed))
+        return elementwise.add(unit * (high - low), low, scope)
+
+
+def _bell(op_type: str, default_name: str) -> Callable[..., Tensor]:
+    def build(
+        shape: TensorLike,
+        mean: TensorLike = 0.0,
+        stddev: TensorLike = 1.0,
+        dtype: Any = dtypes.float32,
+        seed: int | None = None,
+        name: str | None = None,
+    ) -> Tensor:
+        with name_scope(name, default_name, [shape, mean, stddev]) as scope:
+            shape, centre = shape_tensor(shape), convert_to_tensor(mean, dtype, "mean")
+            spread = convert_to_tensor(stddev, dtype, "stddev")
+            standard = apply(op_type, shape, dtype=dtype, **seeds(seed))
+            return elementwise.add(standard * spread, centre, scope)
+
+    return build
+
+
+random_normal = _bell("RandomStandardNormal", "random_normal")
+truncated_normal = _bell("TruncatedNormal", "truncated_normal")
+
+
+def _shuffle(xp: Any, op: Operation, run: Evaluator, x: Array) -> Array:
+    if not x.ndim or len(x) < 2:
+        return x
+    stream = Stream(xp, op, run, -(-(len(x) - 1) // 4))
+    if not philox.is_seeded(op):
+        return x[xp.argsort(stream.uniform(len(x), dtypes.float64))]
+    order = list(range(len(x)))
+    for i, word in enumerate(stream.words(len(x) - 1).tolist()):
+        j = i + word % (len(x) - i)
+        order[i], order[j] = order[j], order[i]
+    return x[order]
+
+
+# TensorFlow's order comes from one swap after another, which is no work for an accelerator.
+define_random("RandomShuffle", _shuffle, rules.same, host=philox.is_seeded)
+
+
+def random_shuffle(value: TensorLike, seed: int | None = None, name: str | None = None) -> Tensor:
+    return apply("RandomShuffle", value, name=name, **seeds(seed))
+
+
+def _multinomial(xp: Any, op: Operation, run: Evaluator, logits: Array, count: Array) -> Array:
+    (rows, classes), count = logits.shape, int(count)
+    require(classes > 0, "num_classes should be positive, got 0")
+    reserved = rows * -(-count // 4) * 4 * 2
+    draws = Stream(xp, op, run, reserved * BLOCKS_PER_OUTPUT).uniform(rows * count, dtypes.float64)
+    logits = xp.where(xp.isfinite(logits), logits, -np.inf).astype(np.float64)
+    totals = xp.cumsum(xp.exp(logits - logits.max(1, keepdims=True)), 1)
+    targets = draws.reshape(rows, count) * totals[:, -1:]
+    if xp is np:
+        found = [row.searchsorted(wanted, "right") for row, wanted in zip(totals, targets)]
+        return np.reshape(found, (rows, count))
+    return jax.vmap(lambda row, wanted: xp.searchsorted(row, wanted, "right"))(totals, targets)
+
+
+define_random(
+    "Multinomial",
+    _multinomial,
+    lambda logits, count: (rules.ranked(logits, 2)[0], rules.known(count)),
+    static=[1],
+)
+
+
+def multinomial(
+    logits: TensorLike,
+    num_samples: Any,
+    seed: Any = None,
+    name: Any = None,
+    output_dtype: Any = None,
+) -> Tensor:
+    with name_scope(name, "multinomial", [logits]):
+        logits = convert_to_tensor(logits, name="logits")
+        return apply("Multinomial", logits, num_samples, output_dtype=output_dtype, **seeds(seed))
+
+
+def categorical(
+    logits: TensorLike, num_samples: Any, dtype: Any = None, seed: Any = None, name: Any = None
+) -> Tensor:
+    return multinomial(logits, num_samples, seed, name or "categorical", dtype)

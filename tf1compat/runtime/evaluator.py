@@ -1,0 +1,177 @@
+"""Evaluating ops one by one. Tracing and running on the host share all of this."""
+
+from __future__ import annotations
+
+import abc
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import jax
+import jax.numpy as jnp
+
+from tf1compat.errors import InvalidArgumentError, OpError
+from tf1compat.graph import dtypes, folding, registry, shapes
+from tf1compat.graph.evaluation import Ref
+from tf1compat.graph.nodes import Block, Operation, Tensor
+from tf1compat.graph.registry import Array
+from tf1compat.runtime.plan import Plan
+from tf1compat.runtime.staging import Segment
+
+Env = dict[Tensor, Any]
+Pullback = Callable[[Mapping[int, Array]], dict[int, Array]]
+
+
+@jax.tree_util.register_dataclass
+@dataclass
+class Entry:
+    """The state that an op with blocks started from. Its gradient replays the op from here."""
+
+    values: list[Array]
+
+    @property
+    def shape(self) -> tuple[Any, ...]:
+        return tuple(getattr(value, "shape", None) for value in self.values)
+
+
+@dataclass
+class Slot:
+    """Where a Ref points."""
+
+    run: Any
+    key: Operation
+
+
+def block_plan(block: Block, captured: Mapping[Tensor, Any]) -> Plan:
+    """Variables that the blocks change arrive as Refs, and are read afresh inside."""
+    live = [t for t in block.captured if isinstance(captured[t], Slot)]
+    feeds = [*block.params, *(t for t in block.captured if t not in live)]
+    return Plan(block.results, [], feeds, block, live)
+
+
+def block_env(block: Block, params: Sequence[Any], captured: Mapping[Tensor, Any]) -> Env:
+    given = {t: captured[t] for t in block.captured if not isinstance(captured[t], Slot)}
+    return given | dict(zip(block.params, params, strict=True))
+
+
+class BaseEvaluator(abc.ABC):
+    differentiating = False
+
+    def __init__(self) -> None:
+        self.pullbacks: dict[Operation, Pullback] = {}
+
+    @abc.abstractmethod
+    def own(self, op: Operation) -> Ref: ...
+
+    @abc.abstractmethod
+    def peek(self, key: Operation) -> Array:
+        """The present value of a piece of state, or None."""
+
+    @abc.abstractmethod
+    def compute(self, op: Operation, inputs: list[Any], exact: bool = False) -> list[Any]:
+        """Call the op's kernel. `exact` asks for NumPy results wherever they can be had."""
+
+    @abc.abstractmethod
+    def differentiate(
+        self, op: Operation, function: Callable[[Self, list[Array]], list[Any]], point: list[Array]
+    ) -> tuple[list[Any], Callable[..., Any]]:
+        """jax.vjp of `function`, whose effects become this evaluator's."""
+
+    @abc.abstractmethod
+    def replaying(self, state: dict[Operation, Array]) -> Self:
+        """An evaluator that starts from `state`, and whose effects are thrown away."""
+
+    def value(self, tensor: Tensor, plan: Plan, env: Env) -> Any:
+        if tensor in env:
+            return env[tensor]
+        if tensor in plan.aliases:
+            return self.own(plan.aliases[tensor]).read()
+        return tensor.op.attrs["value"]
+
+    def evaluate(self, segment: Segment, env: Env) -> None:
+        plan = segment.plan
+        for op in segment.active:
+            try:
+                results = self._step(op, segment, env)
+            except OpError as error:
+                error.op = error.op or op.primal
+                raise
+            except (TypeError, ValueError, LookupError, ArithmeticError) as error:
+                raise InvalidArgumentError.of(str(error), op.primal) from error
+            for tensor, result in zip(op.outputs, results):
+                if tensor not in plan.feeds and tensor not in plan.aliases:
+                    env[tensor] = result
+
+    def _step(self, op: Operation, segment: Segment, env: Env) -> list[Any]:
+        plan, refs = segment.plan, op.definition.ref_inputs(op)
+        inputs = [
+            self.own(plan.aliases[t]) if i in refs else self.value(t, plan, env)
+            for i, t in enumerate(op.inputs)
+        ]
+        if op.entry is not None:
+            env[op.entry] = Entry([self.peek(key) for key in op.written_state()])
+        exact = any(t in segment.concrete for t in op.outputs)
+        if op in segment.taped and not exact and (op.blocks or not segment.on_host):
+            results, self.pullbacks[op] = self._tape(op, inputs, segment.taped[op])
+        else:
+            results = self.compute(op, inputs, exact)
+        _check_shapes(op, inputs)
+        return results
+
+    def _tape(
+        self, op: Operation, inputs: list[Any], wanted: Sequence[int]
+    ) -> tuple[list[Any], Pullback]:
+        def function(inner: Self, point: list[Array]) -> list[Any]:
+            given = dict(zip(wanted, point))
+            own = [inner.own(x.key) if isinstance(x, Slot) else x for x in inputs]
+            return inner.compute(op, [given.get(i, x) for i, x in enumerate(own)])
+
+        results, backward = self.differentiate(op, function, [inputs[i] for i in wanted])
+
+        def pullback(cotangents: Mapping[int, Array]) -> dict[int, Array]:
+            # For complex numbers, TensorFlow's gradient is the conjugate of JAX's.
+            seeds = {
+                i: _conjugate(cotangents[i]) if i in cotangents else _zeros(results[i])
+                for i in smooth_outputs(op)
+            }
+            return dict(zip(wanted, _conjugate(backward(seeds)[0])))
+
+        return results, pullback
+
+    def pull_back(self, op: Operation, inputs: Sequence[Any], cotangents: Sequence[Any]) -> Any:
+        forward, wanted = op.attrs["forward"], op.attrs["wanted"]
+        pullback = self.pullbacks.get(forward)
+        if pullback is None:  # The op ran in another stage, or this gradient is differentiated.
+            *inputs, entry = [*inputs, Entry([])] if forward.entry is None else inputs
+            again = self.replaying(dict(zip(forward.written_state(), entry.values)))
+            for index in forward.definition.ref_inputs(forward):
+                inputs[index] = again.own(forward.inputs[index].variable)
+            pullback = again._tape(forward, inputs, wanted)[1]
+        gradients = pullback(dict(zip(op.attrs["given"], cotangents)))
+        return [gradients[index] for index in wanted]
+
+
+def smooth_outputs(op: Operation) -> list[int]:
+    kinds = enumerate(t.dtype for t in op.outputs)
+    return [i for i, t in kinds if t.is_floating or t.is_complex or t is dtypes.variant]
+
+
+def _conjugate(tree: Any) -> Any:
+    return jax.tree.map(lambda x: x.conj() if x.dtype.kind == "c" else x, tree)
+
+
+def _zeros(tree: Any) -> Any:
+    return jax.tree.map(jnp.zeros_like, tree)
+
+
+def _check_shapes(op: Operation, inputs: list[Any]) -> None:
+    """JAX and NumPy allow more than TensorFlow. The shape rule knows what it would refuse."""
+    rule = op.definition
+    if rule.shape is None or rule.host or rule.stateful or op.blocks or "forward" in op.attrs:
+        return
+    loose = not all(shapes.is_full(t.dims) for t in op.inputs)
+    if loose and all(hasattr(value, "dtype") for value in inputs):
+        try:
+            registry.call(rule.shape, op, [*map(folding.StandIn, op.inputs, inputs)])
+        except registry.UnknownRank:
+            return

@@ -1,0 +1,153 @@
+"""Running a plan: host stages op by op in NumPy, with compiled stages between them."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from tf1compat.graph import registry
+from tf1compat.graph.evaluation import Untraceable
+from tf1compat.graph.folding import typed
+from tf1compat.graph.nodes import Block, Operation, Tensor
+from tf1compat.graph.registry import Array
+from tf1compat.runtime.compiled import CompiledStage
+from tf1compat.runtime.evaluator import (
+    BaseEvaluator,
+    Env,
+    Slot,
+    block_env,
+    block_plan,
+    smooth_outputs,
+)
+from tf1compat.runtime.plan import Plan
+from tf1compat.runtime.staging import Segment, cut
+from tf1compat.runtime.state import Resources, State, initialized
+
+
+def plain(value: Any) -> Any:
+    """A value as NumPy has it. On the host, even a tracer of jax.vjp has a value."""
+    if isinstance(value, jax.core.Tracer):
+        value = jax.lax.stop_gradient(value)
+    return np.asarray(value) if isinstance(value, jax.Array) else value
+
+
+class HostRef(Slot):
+    @property
+    def initialized(self) -> bool:
+        return self.run.state[self.key] is not None
+
+    def read(self) -> Array:
+        return initialized(self.run.state.snapshot(self.key), self.key)
+
+    def write(self, value: Array) -> None:
+        self.run.state.store(self.key, plain(value))
+
+    def scatter(self, index: Any, updates: Array, how: str = "set") -> None:
+        table = np.array(self.read())
+        if how == "set":
+            table[index] = updates
+        else:
+            getattr(np, {"min": "minimum", "max": "maximum"}.get(how, how)).at(
+                table, index, updates
+            )
+        self.write(table)
+
+
+class Stages:
+    """A plan, or a part of one, ready to run."""
+
+    def __init__(self, plan: Plan, part: Segment | None = None) -> None:
+        self.plan = plan
+        segments = cut(plan, (part or plan).ops, (part or plan).outputs)
+        self.stages: list[Any] = [s if s.on_host else CompiledStage(s) for s in segments]
+
+    def run(self, run: HostRun, env: Env) -> None:
+        for position, stage in enumerate(self.stages):
+            if type(stage) is Segment:
+                run.evaluate(stage, env)
+                continue
+            try:
+                stage.run(run, env)
+            except Untraceable as failure:
+                failure.op.untraceable = True
+                self.stages[position] = Stages(self.plan, stage.segment)
+                self.stages[position].run(run, env)
+
+
+class _BlockStages(dict[Block, Stages]):
+    pass
+
+
+class HostRun(BaseEvaluator):
+    """One call of Session.run."""
+
+    tracing = False
+
+    def __init__(self, state: State, session: Resources, deadline: float | None = None) -> None:
+        self.state, self.session, self.deadline, self.pullbacks = state, session, deadline, {}
+
+    def own(self, op: Operation) -> HostRef:
+        return HostRef(self, op)
+
+    def peek(self, key: Operation) -> Array:
+        return self.state.snapshot(key)
+
+    def resource(self, key: Any, make: Callable[[], Any]) -> Any:
+        return self.session.get(key, make)
+
+    def detached(self) -> HostRun:
+        return HostRun(self.state, self.session)
+
+    def compute(self, op: Operation, inputs: list[Any], exact: bool = False) -> list[Any]:
+        rule = op.definition
+        xp: Any = np
+        assert rule.kernel is not None
+        if self.differentiating and rule.portable and _any_tracer(inputs):
+            xp, inputs = jnp, [x if _any_tracer([x]) else plain(x) for x in inputs]
+        elif not op.primal.blocks and "forward" not in op.attrs:
+            inputs = [plain(value) for value in inputs]
+        with np.errstate(all="ignore"):
+            if not (rule.initial_state or (rule.refs and not op.blocks)):
+                return typed(op, registry.call(rule.kernel, op, inputs, xp=xp, run=self), xp)
+            with self.state.lock:
+                return typed(op, registry.call(rule.kernel, op, inputs, xp=xp, run=self), xp)
+
+    def call(
+        self, block: Block, params: Sequence[Any], captured: Mapping[Tensor, Any]
+    ) -> list[Any]:
+        if not block.results:
+            return []
+        cache = block.results[0].graph.attachment(_BlockStages)
+        if block not in cache:
+            cache[block] = Stages(block_plan(block, captured))
+        stages, env = cache[block], block_env(block, params, captured)
+        stages.run(self, env)
+        return [self.value(tensor, stages.plan, env) for tensor in block.results]
+
+    def differentiate(
+        self, op: Operation, function: Callable[[HostRun, list[Array]], list[Any]], point: list[Any]
+    ) -> tuple[list[Any], Callable[..., Any]]:
+        inner = copy.copy(self)
+        inner.differentiating, inner.pullbacks = True, {}
+        results: dict[int, Any] = {}
+
+        def smooth_part(point: list[Array]) -> dict[int, Array]:
+            results.update(enumerate(function(inner, point)))
+            return {index: results[index] for index in smooth_outputs(op)}
+
+        smooth, backward = jax.vjp(smooth_part, point)
+        return list((results | smooth).values()), backward
+
+    def replaying(self, state: dict[Operation, Array]) -> HostRun:
+        again = HostRun(State(), self.session, self.deadline)
+        again.state.update(state)
+        return again
+
+
+def _any_tracer(inputs: list[Any]) -> bool:
+    return any(isinstance(leaf, jax.core.Tracer) for leaf in jax.tree.leaves(inputs))

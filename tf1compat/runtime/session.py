@@ -1,0 +1,116 @@
+"""Session: the state of one graph, and `run`."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import time
+from collections.abc import Callable, Mapping
+from typing import Any, Self
+
+import jax
+
+from tf1compat.errors import OpError, unsupported
+from tf1compat.graph.graph import Graph, defaults, pushed
+from tf1compat.graph.scopes import get_default_graph
+from tf1compat.runtime.call import Call, fetch_key
+from tf1compat.runtime.host import HostRun
+from tf1compat.runtime.state import Resources, State
+
+_MOST_CALLS = 512
+
+
+class Session:
+    sess_str = ""
+
+    def __init__(self, target: str = "", graph: Graph | None = None, config: Any = None) -> None:
+        if target:
+            raise unsupported(
+                f"the session target {target!r}", "To use several devices, pass `--devices N`."
+            )
+        if graph is not None and not isinstance(graph, Graph):
+            raise TypeError(f"graph must be a tf.Graph, but got {type(graph)}")
+        self.graph, self._config = graph or get_default_graph(), config
+        self._timeout_ms = getattr(config, "operation_timeout_in_ms", 0)
+        self._state, self._resources = State(), Resources()
+        self._calls: dict[Any, Call] = {}
+        self._entered = contextlib.ExitStack()
+        self._closed = False
+
+    def run(
+        self,
+        fetches: Any,
+        feed_dict: Mapping[Any, Any] | None = None,
+        options: Any = None,
+        run_metadata: Any = None,
+    ) -> Any:
+        if self._closed:
+            raise RuntimeError("Attempted to use a closed Session.")
+        feeds = feed_dict or {}
+        timeout_ms = (options and options.timeout_in_ms) or self._timeout_ms
+        deadline = time.monotonic() + timeout_ms / 1000 if timeout_ms else None
+        try:
+            with jax.enable_x64(True):
+                key = fetch_key(fetches), *feeds
+                call = self._calls.get(key) or self._plan(key, fetches, feeds)
+                return call(HostRun(self._state, self._resources, deadline), feeds.values())
+        except OpError as error:
+            if os.environ.get("TF1COMPAT_TRACEBACK"):
+                raise
+            # The error names the line that built the op. Our frames and JAX's would bury that.
+            vars(error).pop("__notes__", None)
+            raise error.with_traceback(None) from None
+
+    def _plan(self, key: Any, fetches: Any, feeds: Mapping[Any, Any]) -> Call:
+        call = Call(self.graph, fetches, feeds)
+        with self._state.lock:
+            if len(self._calls) >= _MOST_CALLS:
+                del self._calls[next(iter(self._calls))]
+            self._calls[key] = call
+        return call
+
+    def make_callable(
+        self, fetches: Any, feed_list: Any = None, accept_options: bool = False
+    ) -> Callable[..., Any]:
+        def call(*feeds: Any, **options: Any) -> Any:
+            return self.run(fetches, dict(zip(feed_list or (), feeds, strict=True)), **options)
+
+        return call
+
+    def partial_run_setup(self, fetches: Any, feeds: Any = None) -> Any:
+        raise unsupported("Session.partial_run", "Fetch the first part, and feed it to the second.")
+
+    @property
+    def graph_def(self) -> Any:
+        return self.graph.as_graph_def()
+
+    def as_default(self) -> contextlib.AbstractContextManager[Self]:
+        return pushed(defaults.sessions, self)
+
+    def close(self) -> None:
+        self._closed = True
+        self._resources.close()
+        # A run in another thread keeps the state that it began with.
+        self._state, self._calls = State(), {}
+
+    def __enter__(self) -> Self:
+        self._entered.enter_context(self.graph.as_default())
+        return self._entered.enter_context(self.as_default())
+
+    def __exit__(self, *_: object) -> None:
+        self._entered.close()
+        self.close()
+
+
+class InteractiveSession(Session):
+    """The default session from its creation until it is closed."""
+
+    def __init__(self, target: str = "", graph: Graph | None = None, config: Any = None) -> None:
+        super().__init__(target, graph, config)
+        self._entered.enter_context(self.as_default())
+        if graph is not None:
+            self._entered.enter_context(graph.as_default())
+
+    def close(self) -> None:
+        super().close()
+        self._entered.close()
