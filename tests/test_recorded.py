@@ -1,0 +1,36 @@
+"""Ops and layers against answers recorded from TensorFlow 1.15. See recorded/harness.py."""
+
+import numpy as np
+import pytest
+from recorded import harness
+
+TOLERANCES = {"float16": 2e-3, "bfloat16": 2e-2, "float32": 2e-5, "complex64": 2e-5}
+ANSWERS = {family: harness.answers(family) for family in harness.families()}
+CASES = [f"{family}.{name}" for family in ANSWERS for name in harness.cases(family)]
+
+
+def assert_same_arrays(found, expected):
+    assert [x and x[:2] for x in found] == [x and x[:2] for x in expected]
+    for got, want in zip(filter(None, found), filter(None, expected)):
+        if not any(isinstance(item, float) for item in want[2]):
+            assert got == want
+            continue
+        tolerance = TOLERANCES.get(want[0], 1e-9)
+        scale = np.abs(np.nan_to_num(want[2], posinf=0, neginf=0)).max()
+        np.testing.assert_allclose(got[2], want[2], rtol=tolerance, atol=tolerance * scale / 4)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_case(name):
+    family, _, case = name.partition(".")
+    build, expected = harness.cases(family)[case], dict(ANSWERS[family][case])
+    found = harness.observe(build)
+    assert found.keys() == expected.keys(), found
+    for key in found:
+        if key in ("values", "gradients"):
+            assert_same_arrays(found[key], expected[key])
+        else:
+            assert found[key] == expected[key]
+    if "values" in expected:
+        on_host = harness.observe(build, as_constants=True, differentiate=False)
+        assert_same_arrays(on_host["values"], expected["values"])

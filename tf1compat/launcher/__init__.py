@@ -1,0 +1,1 @@
+"""Running old programs as they are: the `tensorflow` import, old Python and old NumPy."""

@@ -1,0 +1,1 @@
+"""Variables, layers, optimizers, input pipelines and the rest, all built from ops."""

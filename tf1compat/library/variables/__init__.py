@@ -1,0 +1,1 @@
+"""Variables, their initializers, and the scopes through which they are shared."""

@@ -1,0 +1,316 @@
+"""variable_scope and get_variable: variables that are shared by name."""
+
+from __future__ import annotations
+
+import collections
+import contextlib
+import copy
+import enum
+import functools
+import inspect
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from tf1compat.errors import refuse
+from tf1compat.graph import dtypes, shapes
+from tf1compat.graph.scopes import (
+    GraphKeys,
+    add_to_collection,
+    get_collection,
+    get_default_graph,
+    graph_of,
+    init_scope,
+    name_scope,
+)
+from tf1compat.library.variables import initializers
+from tf1compat.library.variables.variable import Variable
+
+
+class _ReuseMode(enum.Enum):
+    AUTO_REUSE = 1
+
+
+AUTO_REUSE = _ReuseMode.AUTO_REUSE
+# What a scope hands down to inner scopes and to its variables, unless they give their own.
+_INHERITED = ("initializer", "regularizer", "caching_device", "partitioner", "dtype")
+_INHERITED += ("use_resource", "constraint")  # type: ignore[assignment]
+
+
+class _Store:
+    """A graph's shared variables, and how often each scope has been opened."""
+
+    def __init__(self) -> None:
+        self.variables: dict[str, Any] = {}
+        self.openings: collections.Counter[str] = collections.Counter()
+
+
+def _store() -> _Store:
+    return get_default_graph().attachment(_Store)
+
+
+def _setter(name: str) -> Callable[[Any, Any], None]:
+    return lambda self, value: setattr(self, name, value)
+
+
+class VariableScope:
+    def __init__(
+        self, reuse: Any, name: str = "", initializer: Any = None, name_scope: str = "", **more: Any
+    ) -> None:
+        self.reuse, self.name, self.original_name_scope = reuse, name, name_scope
+        self.initializer, self.dtype = initializer, dtypes.float32
+        self.regularizer = self.caching_device = self.partitioner = None
+        self.custom_getter: Any = None
+        self.use_resource = self.constraint = None
+        vars(self).update(more)
+
+    set_initializer, set_regularizer = _setter("initializer"), _setter("regularizer")
+    set_caching_device, set_partitioner = _setter("caching_device"), _setter("partitioner")
+    set_dtype, set_use_resource = _setter("dtype"), _setter("use_resource")
+    set_custom_getter = _setter("custom_getter")
+    _reuse = property(lambda self: self.reuse, _setter("reuse"))
+
+    def reuse_variables(self) -> None:
+        self.reuse = True
+
+    def get_collection(self, name: str) -> list[Any]:
+        return get_collection(name, self.name + "/")
+
+    def trainable_variables(self) -> list[Variable]:
+        return self.get_collection(GraphKeys.TRAINABLE_VARIABLES)
+
+    def global_variables(self) -> list[Variable]:
+        return self.get_collection(GraphKeys.GLOBAL_VARIABLES)
+
+    def local_variables(self) -> list[Variable]:
+        return self.get_collection(GraphKeys.LOCAL_VARIABLES)
+
+    def qualified(self, name: str) -> str:
+        return f"{self.name}/{name}" if self.name else name
+
+
+def get_variable_scope() -> VariableScope:
+    scopes = get_default_graph().scopes
+    if scopes.variable_scope is None:
+        scopes.variable_scope = VariableScope(reuse=False)
+    return scopes.variable_scope
+
+
+def unique_scope_name(prefix: str) -> str:
+    """`prefix`, numbered if need be so that no scope of that name is open or was opened here."""
+    scope, openings, name, number = get_variable_scope(), _store().openings, prefix, 0
+    while openings[scope.qualified(name)]:
+        number += 1
+        name = f"{prefix}_{number}"
+    return name
+
+
+class variable_scope:
+    """A context manager that can be entered more than once."""
+
+    def __init__(
+        self,
+        name_or_scope: Any,
+        default_name: str | None = None,
+        values: Any = None,
+        initializer: Any = None,
+        regularizer: Any = None,
+        caching_device: Any = None,
+        partitioner: Any = None,
+        custom_getter: Any = None,
+        reuse: Any = None,
+        dtype: Any = None,
+        use_resource: bool | None = None,
+        constraint: Any = None,
+        auxiliary_name_scope: bool = True,
+    ) -> None:
+        if name_or_scope is None and default_name is None:
+            raise TypeError("If default_name is None then name_or_scope is required")
+        if not isinstance(name_or_scope, str | VariableScope | None):
+            raise TypeError("VariableScope: name_or_scope must be a string or VariableScope.")
+        if reuse not in (None, False, True, AUTO_REUSE):
+            raise ValueError("The reuse parameter must be True or False or None.")
+        given = (
+            initializer,
+            regularizer,
+            caching_device,
+            partitioner,
+            dtype,
+            use_resource,
+            constraint,
+        )
+        self._settings = {key: value for key, value in zip(_INHERITED, given) if value is not None}
+        self._given: Any = name_or_scope
+        self._default_name: Any = default_name
+        self._values = values
+        self._getter, self._reuse, self._names_ops = custom_getter, reuse, auxiliary_name_scope
+        self._open: list[contextlib.AbstractContextManager[VariableScope]] = []
+
+    def __enter__(self) -> VariableScope:
+        self._open.append(self._opened())
+        return self._open[-1].__enter__()
+
+    def __exit__(self, *failure: Any) -> Any:
+        return self._open.pop().__exit__(*failure)
+
+    @contextlib.contextmanager
+    def _opened(self) -> Iterator[VariableScope]:
+        given, graph = self._given, graph_of(self._values or ())
+        if given is None and self._reuse:
+            raise ValueError("reuse=True cannot be used without a name_or_scope")
+        is_reopened = isinstance(given, VariableScope)
+        label = (
+            given.name.split("/")[-1]
+            if is_reopened
+            else self._default_name
+            if given is None
+            else given
+        )
+        with graph.as_default(), contextlib.ExitStack() as stack:
+            outer, store = get_variable_scope(), _store()
+            if label and self._names_ops:
+                stack.enter_context(graph.name_scope(label))
+            scope = copy.copy(given if is_reopened else outer)
+            vars(scope).update(self._settings)
+            scope.reuse = self._reuse or scope.reuse
+            scope.custom_getter = _chained(self._getter, scope.custom_getter)
+            if not is_reopened:
+                scope.name = outer.qualified(unique_scope_name(label) if given is None else given)
+                scope.original_name_scope = graph.scopes.name and graph.scopes.name + "/"
+            before = store.openings.copy() if is_reopened else store.openings
+            store.openings[scope.name] += 1
+            try:
+                with graph.scopes.changed(variable_scope=scope):
+                    yield scope
+            finally:  # Default names inside start afresh next time, which is what lets reuse work.
+                store.openings = before if is_reopened else store.openings
+                inner = (
+                    []
+                    if is_reopened
+                    else [k for k in store.openings if k.startswith(scope.name + "/")]
+                )
+                for key in inner:
+                    del store.openings[key]
+
+
+def _chained(getter: Any, outer: Any) -> Any:
+    if getter is None or outer is None:
+        return getter or outer
+    return lambda true_getter, *a, **k: getter(functools.partial(outer, true_getter), *a, **k)
+
+
+def variable_op_scope(
+    values: Any, name_or_scope: Any, default_name: Any = None, **options: Any
+) -> Any:
+    return variable_scope(name_or_scope, default_name, values, **options)
+
+
+def get_variable(
+    name: str,
+    shape: Any = None,
+    dtype: Any = None,
+    initializer: Any = None,
+    regularizer: Any = None,
+    trainable: bool | None = None,
+    collections: Any = None,
+    caching_device: Any = None,
+    partitioner: Any = None,
+    validate_shape: bool = True,
+    use_resource: bool | None = None,
+    custom_getter: Any = None,
+    constraint: Any = None,
+    synchronization: Any = None,
+    aggregation: Any = None,
+) -> Any:
+    scope = get_variable_scope()
+    given = initializer, regularizer, caching_device, partitioner, dtype, use_resource, constraint
+    options = {key: getattr(scope, key) if v is None else v for key, v in zip(_INHERITED, given)}
+    options.update(shape=shape, reuse=scope.reuse, collections=collections)
+    options.update(trainable=trainable is None or trainable, validate_shape=validate_shape)
+    getter = custom_getter or scope.custom_getter
+    if getter and not _accepts(getter, "constraint"):
+        del options["constraint"]
+    with name_scope(""):
+        if getter is None:
+            return _find_or_make(scope.qualified(name), **options)
+        return getter(getter=_find_or_make, name=scope.qualified(name), **options)
+
+
+def _accepts(function: Callable[..., Any], keyword: str) -> bool:
+    parameters = inspect.signature(function).parameters.values()
+    return any(p.name == keyword or p.kind is p.VAR_KEYWORD for p in parameters)
+
+
+def get_local_variable(name: str, *arguments: Any, collections: Any = None, **options: Any) -> Any:
+    options.update(trainable=False, collections=[*(collections or ()), GraphKeys.LOCAL_VARIABLES])
+    return get_variable(name, *arguments, **options)
+
+
+def _find_or_make(
+    name: str,
+    shape: Any = None,
+    dtype: Any = dtypes.float32,
+    initializer: Any = None,
+    regularizer: Any = None,
+    reuse: Any = None,
+    partitioner: Any = None,
+    **options: Any,
+) -> Any:
+    refuse("get_variable", partitioner=partitioner)
+    dtype, known = dtypes.as_dtype(dtype).base_dtype, _store().variables
+    is_value = initializer is not None and not callable(initializer)
+    if is_value and shape is not None:
+        raise ValueError("If initializer is a constant, do not specify shape.")
+    shape = shapes.TensorShape(shape)
+    if name in known:
+        return _shared(known[name], name, shape, dtype, reuse)
+    if reuse is True:
+        raise ValueError(
+            f"Variable {name} does not exist, or was not created with tf.get_variable(). "
+            "Did you mean to set reuse=tf.AUTO_REUSE in VarScope?"
+        )
+    first = initializer if is_value else _deferred(name, initializer, shape, dtype)
+    known[name] = variable = Variable(
+        first, name=name, dtype=None if is_value else dtype, **options
+    )
+    if regularizer:
+        with name_scope(f"{name}/Regularizer/"), init_scope():
+            if (loss := regularizer(variable)) is not None:
+                add_to_collection(GraphKeys.REGULARIZATION_LOSSES, loss)
+    return variable
+
+
+def _shared(found: Any, name: str, shape: shapes.TensorShape, dtype: Any, reuse: Any) -> Any:
+    if not reuse:
+        raise ValueError(
+            f"Variable {name} already exists, disallowed. Did you mean to set reuse=True or "
+            f"reuse=tf.AUTO_REUSE in VarScope? It was made at\n  {found.op.source}"
+        )
+    problem = f"Trying to share variable {name}, but specified"
+    if not shape.is_compatible_with(found.shape):
+        raise ValueError(f"{problem} shape {shape} and found shape {found.shape}.")
+    if not dtype.is_compatible_with(found.dtype.base_dtype):
+        raise ValueError(f"{problem} dtype {dtype.name} and found dtype {found.dtype.name}.")
+    return found
+
+
+def _deferred(name: str, initializer: Any, shape: Any, dtype: Any) -> Callable[[], Any]:
+    """A function that makes the first value, for Variable to call within its own scope."""
+    if initializer is None and dtype.is_floating:
+        initializer = initializers.GlorotUniform()
+    elif initializer is None and not dtype.is_complex:
+        initializer = initializers.Zeros()
+    elif initializer is None:
+        raise ValueError(f"An initializer for variable {name} of {dtype} is required")
+    initializer = initializer() if inspect.isclass(initializer) else initializer
+    if not inspect.signature(initializer).parameters:
+        return initializer
+    if not shape.is_fully_defined():
+        raise ValueError(
+            f"Shape of a new variable ({name}) must be fully defined, but instead was {shape}."
+        )
+    extra = {"partition_info": None} if _accepts(initializer, "partition_info") else {}
+    return lambda: initializer(shape.as_list(), dtype=dtype, **extra)
+
+
+def no_regularizer(_: Any) -> None:
+    return None

@@ -1,0 +1,319 @@
+"""tf.Variable, in its two kinds, and the collections that list variables."""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from tf1compat.graph import shapes
+from tf1compat.graph.build import apply, constant, convert_to_tensor, record
+from tf1compat.graph.build import register_tensor_conversion_function as register_conversion
+from tf1compat.graph.graph import Graph
+from tf1compat.graph.nodes import Operand, Operation, Tensor, TensorLike
+from tf1compat.graph.scopes import (
+    GraphKeys,
+    control_dependencies,
+    get_collection,
+    init_scope,
+    name_scope,
+)
+from tf1compat.ops import gathering, joining, masking, ordering, slicing, state
+
+
+class VariableSynchronization(enum.Enum):
+    AUTO, NONE, ON_WRITE, ON_READ = range(4)
+
+
+class VariableAggregation(enum.Enum):
+    NONE, SUM, MEAN, ONLY_FIRST_REPLICA = range(4)
+
+
+def _by_rows(scatter: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    def method(
+        self: Variable, sparse_delta: Any, use_locking: Any = False, name: Any = None
+    ) -> Tensor:
+        return scatter(self, sparse_delta.indices, sparse_delta.values, name=name)
+
+    return method
+
+
+class Variable(Operand):
+    """A reference variable: its tensor stands for the variable, and is read when consumed."""
+
+    handle: Tensor  # The output of the variable's op.
+    initializer: Operation
+    initial_value: Tensor | None
+    _snapshot: Tensor
+    _save_slice_info: Any = None
+
+    def __new__(cls, *arguments: Any, **options: Any) -> Variable:
+        resource = cls is Variable and options.get("use_resource")
+        return super().__new__(ResourceVariable if resource else cls)
+
+    def __init__(
+        self,
+        initial_value: Any = None,
+        trainable: bool | None = None,
+        collections: Iterable[str] | None = None,
+        validate_shape: bool = True,
+        caching_device: Any = None,
+        name: str | None = None,
+        *,
+        dtype: Any = None,
+        expected_shape: Any = None,
+        constraint: Callable[[Tensor], Tensor] | None = None,
+        use_resource: bool | None = None,
+        synchronization: Any = VariableSynchronization.AUTO,
+        aggregation: Any = VariableAggregation.NONE,
+        shape: Any = None,
+    ) -> None:
+        if initial_value is None:
+            raise ValueError("initial_value must be specified.")
+        if not isinstance(collections, list | tuple | set | None):
+            raise ValueError(f"collections must be a list, tuple, or set. Got {collections!r}")
+        if trainable is None:
+            trainable = synchronization != VariableSynchronization.ON_READ
+        self.trainable, self.constraint = trainable, constraint
+        with name_scope(name, "Variable", [initial_value]) as scope, init_scope():
+            first = self.initial_value = self._first_value(initial_value, dtype)
+            if first.op.block is not None:
+                raise ValueError(
+                    f"Initializer for variable {scope} is from inside a control-flow construct. "
+                    "Pass a function that returns it."
+                )
+            if shape is None and validate_shape and not shapes.is_full(first.dims):
+                raise ValueError(f"initial_value must have a shape specified: {first}")
+            declared = shape if shape is not None else first.dims if validate_shape else None
+            self._build(first, shapes.TensorShape(declared), validate_shape, scope)
+        self.op.initializer = self.initializer
+        keys = [GraphKeys.GLOBAL_VARIABLES] if collections is None else list(collections)
+        self.graph.add_to_collections(
+            keys + [GraphKeys.TRAINABLE_VARIABLES] * bool(trainable), self
+        )
+
+    def _first_value(self, given: Any, dtype: Any) -> Tensor:
+        if not callable(given):
+            return convert_to_tensor(given, dtype, "initial_value")
+        with name_scope("Initializer"):
+            return convert_to_tensor(given(), dtype, "initial_value")
+
+    def _build(self, first: Tensor, shape: Any, validate_shape: bool, name: str) -> None:
+        self.handle = apply("VariableV2", shape=shape, dtype=first.dtype, name=name)
+        self.initializer = apply("Assign", self.handle, first, validate_shape=validate_shape).op
+        self._snapshot = ordering.identity(self.handle, "read")
+
+    @staticmethod
+    def from_parts(
+        handle: Tensor,
+        initializer: Operation,
+        snapshot: Tensor,
+        initial_value: Tensor | None,
+        trainable: bool,
+    ) -> Variable:
+        """The variable that existing ops make up, as in an imported graph."""
+        variable = object.__new__(Variable if handle.dtype.is_ref else ResourceVariable)
+        variable.handle, variable._snapshot, variable.initial_value = (
+            handle,
+            snapshot,
+            initial_value,
+        )
+        variable.initializer = handle.op.initializer = initializer
+        variable.trainable, variable.constraint = trainable, None
+        return variable
+
+    @property
+    def op(self) -> Operation:
+        return self.handle.op
+
+    @property
+    def name(self) -> str:
+        return self.handle.name
+
+    @property
+    def graph(self) -> Graph:
+        return self.handle.graph
+
+    @property
+    def device(self) -> str:
+        return self.handle.device
+
+    @property
+    def dtype(self) -> Any:
+        return self.handle.dtype
+
+    @property
+    def shape(self) -> shapes.TensorShape:
+        return self.handle.shape
+
+    def get_shape(self) -> shapes.TensorShape:
+        return self.shape
+
+    def set_shape(self, shape: Any) -> None:
+        self.handle.set_shape(shape)
+        self._snapshot.set_shape(shape)
+
+    def __repr__(self) -> str:
+        return f"<tf.Variable '{self.name}' shape={self.shape} dtype={self.dtype.name}>"
+
+    def __iter__(self) -> Any:
+        raise TypeError("'Variable' object is not iterable.")
+
+    def __getitem__(self, key: Any = None) -> Tensor:
+        return slicing.getitem(self.value(), key, var=self)
+
+    def _as_graph_element(self) -> Tensor:
+        return self.handle
+
+    def _ref(self) -> Tensor:
+        return self.handle
+
+    def value(self) -> Tensor:
+        return self._snapshot
+
+    def read_value(self) -> Tensor:
+        return ordering.identity(self.handle, "read")
+
+    def initialized_value(self) -> Tensor:
+        assert self.initial_value is not None
+        with init_scope(), self.graph.counted_as(9):
+            inputs, dtype = [self.handle, self.initial_value], self.dtype.base_dtype
+            return record("InitializedValue", inputs, [dtype], "cond/Merge").outputs[0]
+
+    def eval(self, session: Any = None) -> Any:
+        return self._as_graph_element().eval(session=session)
+
+    def load(self, value: Any, session: Any = None) -> None:
+        session = self.graph.session_for("load a variable", session)
+        session.run(self.initializer, {self.initializer.inputs[1]: value})
+
+    def assign(
+        self, value: TensorLike, use_locking: Any = False, name: Any = None, read_value: bool = True
+    ) -> Any:
+        return self._changed("Assign", value, name, read_value)
+
+    def assign_add(
+        self, delta: TensorLike, use_locking: Any = False, name: Any = None, read_value: bool = True
+    ) -> Any:
+        return self._changed("AssignAdd", delta, name, read_value)
+
+    def assign_sub(
+        self, delta: TensorLike, use_locking: Any = False, name: Any = None, read_value: bool = True
+    ) -> Any:
+        return self._changed("AssignSub", delta, name, read_value)
+
+    def _changed(self, op_type: str, value: TensorLike, name: str | None, read: bool) -> Any:
+        result = apply(op_type, self, value, name=name)
+        return result if read else result.op
+
+    def assign_slice(self, slicer: Operation, value: TensorLike, name: str | None) -> Tensor:
+        masks = {key: mask for key, mask in slicer.attrs.items() if key.endswith("_mask")}
+        return state.update(
+            "StridedSliceAssign", self, *slicer.inputs[1:], value, name=name, **masks
+        )
+
+    scatter_update, scatter_add = _by_rows(state.scatter_update), _by_rows(state.scatter_add)
+    scatter_sub, scatter_mul = _by_rows(state.scatter_sub), _by_rows(state.scatter_mul)
+    scatter_nd_update, scatter_nd_add = state.scatter_nd_update, state.scatter_nd_add
+    scatter_nd_sub, count_up_to = state.scatter_nd_sub, state.count_up_to
+
+    def sparse_read(self, indices: TensorLike, name: str | None = None) -> Tensor:
+        return gathering.gather(self, indices, name=name)
+
+
+class ResourceVariable(Variable):
+    """Each use reads the variable anew, and what it reads is a snapshot."""
+
+    def _first_value(self, given: Any, dtype: Any) -> Tensor:
+        return super()._first_value(given if callable(given) else lambda: given, dtype)
+
+    def _build(self, first: Tensor, shape: Any, validate_shape: bool, name: str) -> None:
+        self.handle = apply(
+            "VarHandleOp", shape=shape, dtype=first.dtype, shared_name=name[:-1], name=name
+        )
+        self._is_initialized = apply(
+            "VarIsInitializedOp", self.handle, name="IsInitialized/VarIsInitializedOp"
+        )
+        self.initializer = apply("AssignVariableOp", self.handle, first, name="Assign")
+        with name_scope("Read"):
+            self._snapshot = self.value()
+
+    @property
+    def dtype(self) -> Any:
+        return self.handle.value_dtype
+
+    def _as_graph_element(self) -> Tensor:
+        return self._snapshot
+
+    def value(self) -> Tensor:
+        return apply("ReadVariableOp", self.handle, dtype=self.dtype)
+
+    def read_value(self) -> Tensor:
+        with name_scope("Read"):
+            value = self.value()
+        return ordering.identity(value)
+
+    def read_after(self, change: Operation) -> Tensor:
+        with control_dependencies([change]):
+            return self.value()
+
+    def is_initialized(self, name: str | None = None) -> Tensor:
+        return state.is_variable_initialized(self)
+
+    def _changed(self, op_type: str, value: TensorLike, name: str | None, read: bool) -> Any:
+        value = convert_to_tensor(value, self.dtype)
+        self.shape.assert_is_compatible_with(value.shape)
+        change = apply(f"{op_type}VariableOp", self.handle, value, name=name)
+        return self.read_after(change) if read else change
+
+
+def _as_tensor(variable: Variable, as_ref: bool = False, **_: Any) -> Tensor:
+    return variable.handle if as_ref else variable.value()
+
+
+register_conversion(Variable, _as_tensor)
+
+
+def is_resource_variable(var: Any) -> bool:
+    return isinstance(var, ResourceVariable)
+
+
+def _listed_under(key: str) -> Callable[..., list[Variable]]:
+    return lambda scope=None: get_collection(key, scope)
+
+
+global_variables = _listed_under(GraphKeys.GLOBAL_VARIABLES)
+local_variables = _listed_under(GraphKeys.LOCAL_VARIABLES)
+model_variables = _listed_under(GraphKeys.MODEL_VARIABLES)
+trainable_variables = _listed_under(GraphKeys.TRAINABLE_VARIABLES)
+moving_average_variables = _listed_under(GraphKeys.MOVING_AVERAGE_VARIABLES)
+
+
+def variables_initializer(var_list: Iterable[Variable], name: str = "init") -> Operation:
+    return ordering.group(*(variable.initializer for variable in var_list), name=name)
+
+
+def global_variables_initializer() -> Operation:
+    return variables_initializer(global_variables())
+
+
+def local_variables_initializer() -> Operation:
+    return variables_initializer(local_variables())
+
+
+def report_uninitialized_variables(
+    var_list: Sequence[Variable] | None = None, name: str = "report_uninitialized_variables"
+) -> Tensor:
+    variables = global_variables() + local_variables() if var_list is None else var_list
+    with name_scope(name):
+        names = constant([variable.op.name for variable in variables], "string")
+        if not variables:
+            return names
+        return masking.boolean_mask(
+            names, ~joining.stack([*map(state.is_variable_initialized, variables)])
+        )
+
+
+def assert_variables_initialized(var_list: Sequence[Variable] | None = None) -> Tensor | None:
+    variables = global_variables() + local_variables() if var_list is None else var_list
+    return joining.stack([apply("Rank", v) for v in variables]) if variables else None
