@@ -1,0 +1,1 @@
+"""Queues, the threads that fill them, and the input pipelines built from both."""

@@ -1,0 +1,102 @@
+"""tf.py_func: a Python function as an op."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from tf1compat import errors
+from tf1compat.graph import dtypes, values
+from tf1compat.graph.build import apply
+from tf1compat.graph.evaluation import require
+from tf1compat.graph.nodes import Operation
+from tf1compat.graph.registry import Array, define
+from tf1compat.graph.scopes import graph_of
+
+_ERRORS = {
+    ValueError: errors.InvalidArgumentError,
+    TypeError: errors.InvalidArgumentError,
+    StopIteration: errors.OutOfRangeError,
+    MemoryError: errors.ResourceExhaustedError,
+    NotImplementedError: errors.UnimplementedError,
+}
+
+
+class _Functions(dict[str, Callable[..., Any]]):
+    """A graph's Python functions, by the token that their ops hold."""
+
+
+@contextmanager
+def users_code() -> Iterator[None]:
+    """Report an exception as the error that TensorFlow makes of it."""
+    try:
+        yield
+    except Exception as error:
+        kinds = (ours for theirs, ours in _ERRORS.items() if isinstance(error, theirs))
+        frames = "".join(traceback.format_exception(error))
+        message = f"{type(error).__name__}: {error}\n{frames}"
+        raise next(kinds, errors.UnknownError).of(message) from None
+
+
+def as_argument(value: Array) -> Any:
+    """A copy that Python code may keep or change. Scalars lose their array."""
+    return np.array(value)[()]
+
+
+def as_array(result: Any, dtype: Any = None) -> np.ndarray:
+    """A copy of what Python code returned."""
+    array = np.array(result, dtype, order="C")
+    if array.dtype.kind not in "OSU":
+        return array
+    try:
+        return values.strings(result)
+    except TypeError as error:
+        raise errors.UnimplementedError.of(f"Unsupported object type: {error}") from None
+
+
+def _call(op: Operation, inputs: list[Array], *, token: str) -> list[Array]:
+    function = op.graph.attachment(_Functions).get(token)
+    if function is None:
+        raise errors.InvalidArgumentError.of(f"ValueError: callback {token} is not found")
+    with users_code():
+        returned = function(*map(as_argument, inputs))
+        if not isinstance(returned, list | tuple):
+            returned = [] if returned is None else [returned]
+    results = [as_array(item) for item in returned]
+    require(
+        len(results) == len(op.outputs),
+        f"{token} returns {len(results)} values, but expects to see {len(op.outputs)} values.",
+    )
+    for index, (result, tensor) in enumerate(zip(results, op.outputs)):
+        found, wanted = dtypes.as_dtype(result.dtype).runtime_name, tensor.dtype.runtime_name
+        message = f"{index}-th value returned by {token} is {found}, but expects {wanted}"
+        require(found == wanted, message)
+    return results
+
+
+define("PyFunc PyFuncStateless", _call, host=True, stateful=True, gradient=None)
+
+
+def py_func(
+    func: Callable[..., Any],
+    inp: Sequence[Any],
+    Tout: Any,
+    stateful: bool = True,
+    name: str | None = None,
+) -> Any:
+    functions = graph_of(inp).attachment(_Functions)
+    token = f"pyfunc_{len(functions)}"
+    functions[token] = func
+    several, op_type = isinstance(Tout, list | tuple), "PyFunc" if stateful else "PyFuncStateless"
+    outputs = apply(op_type, inp, token=token, Tout=Tout if several else [Tout], name=name)
+    if not outputs:
+        return graph_of(inp).get_operations()[-1]
+    return outputs if several else outputs[0]
+
+
+def numpy_function(func: Callable[..., Any], inp: Any, Tout: Any, name: str | None = None) -> Any:
+    return py_func(func, inp, Tout, name=name)
