@@ -1,0 +1,1 @@
+"""The parts of contrib.learn that outlived it: MNIST and vocabularies."""

@@ -1,0 +1,1 @@
+"""What surrounds a program: flags, logging, tests and text helpers."""
