@@ -1,0 +1,68 @@
+"""Local files, with TensorFlow's errors."""
+
+from __future__ import annotations
+
+import contextlib
+import errno
+import os
+import re
+import uuid
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+from tf1compat import errors
+
+_ERRORS = {
+    errors.NotFoundError: (errno.ENOENT,),
+    errors.AlreadyExistsError: (errno.EEXIST,),
+    errors.PermissionDeniedError: (errno.EACCES, errno.EPERM, errno.EROFS),
+    errors.FailedPreconditionError: (errno.EISDIR, errno.ENOTDIR, errno.ENOTEMPTY),
+    errors.ResourceExhaustedError: (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EMFILE),
+    errors.InvalidArgumentError: (errno.EINVAL, errno.ENAMETOOLONG),
+}
+
+
+def local_path(path: Any) -> str:
+    """Text, bytes or a Path, as text."""
+    text = os.fsdecode(path).removeprefix("file://")
+    if scheme := re.match(r"(\w\w+)://", text):
+        raise errors.UnimplementedError.of(
+            f"File system scheme '{scheme[1]}' not implemented (file: '{text}'). "
+            "tf1compat reads local files only: copy or mount the folder."
+        )
+    return text
+
+
+@contextlib.contextmanager
+def os_errors(path: Any) -> Iterator[str]:
+    """Gives the path as text, and turns an OSError into TensorFlow's, which names the path."""
+    text = local_path(path)
+    try:
+        yield text
+    except OSError as error:
+        if error.errno is None:  # Not the system's, but a misuse such as reading a closed file.
+            raise
+        kinds = (kind for kind, numbers in _ERRORS.items() if error.errno in numbers)
+        raise next(kinds, errors.UnknownError).of(f"{text}; {error.strerror}") from None
+
+
+def temporary_name(path: str) -> str:
+    return f"{path}.tempstate{uuid.uuid4().hex}"
+
+
+@contextlib.contextmanager
+def replacing(path: Any) -> Iterator[BinaryIO]:
+    """A file to write, which takes the place of `path` only once it is whole."""
+    with os_errors(path) as target:
+        temporary = temporary_name(target)
+        try:
+            with open(temporary, "wb") as file:
+                yield file
+            os.replace(temporary, target)
+        finally:
+            discard(temporary)
+
+
+def discard(path: str) -> None:
+    with contextlib.suppress(FileNotFoundError):
+        os.remove(path)
