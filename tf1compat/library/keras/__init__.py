@@ -1,0 +1,1 @@
+"""tf.keras, as a way to build graphs."""

@@ -1,0 +1,35 @@
+"""Keras's initializers, where their defaults are not TensorFlow's, and all of their names."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from tf1compat.library.keras.engine import snake_case
+from tf1compat.library.variables import initializers
+
+
+@dataclass(eq=False)
+class RandomUniform(initializers.RandomUniform):
+    minval: Any = -0.05
+    maxval: Any = 0.05
+
+
+@dataclass(eq=False)
+class RandomNormal(initializers.RandomNormal):
+    stddev: Any = 0.05
+
+
+@dataclass(eq=False)
+class TruncatedNormal(initializers.TruncatedNormal):
+    stddev: Any = 0.05
+
+
+_CLASSES = {
+    name: kind
+    for name, kind in {**vars(initializers), **globals()}.items()
+    if isinstance(kind, type) and issubclass(kind, initializers.Initializer)
+}
+BY_NAME = _CLASSES | {snake_case(name): kind for name, kind in _CLASSES.items()}
+BY_NAME |= {"uniform": RandomUniform, "normal": RandomNormal}
+BY_NAME |= {"zero": initializers.Zeros, "one": initializers.Ones}

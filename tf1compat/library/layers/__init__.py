@@ -1,0 +1,1 @@
+"""tf.layers: the Keras layers, inside variable scopes."""
