@@ -1,0 +1,1 @@
+"""tf.train: optimizers, schedules, averages, and sessions that look after a training loop."""

@@ -1,0 +1,47 @@
+"""Slots: variables that accompany another one, and are named after it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from tf1compat.graph.nodes import Tensor
+from tf1compat.library.variables import initializers
+from tf1compat.library.variables.scope import get_variable, variable_scope
+from tf1compat.library.variables.variable import ResourceVariable, Variable
+from tf1compat.ops import shaping, sources
+
+
+def _slot(primary: Any, name: str, **options: Any) -> Variable:
+    resource = isinstance(primary, ResourceVariable) if isinstance(primary, Variable) else None
+    with variable_scope(None, f"{primary.op.name}/{name}") as scope:
+        scope.set_partitioner(None)
+        return get_variable("", trainable=False, use_resource=resource, **options)
+
+
+def create_slot(primary: Any, val: Tensor, name: str, colocate_with_primary: Any = True) -> Any:
+    return _slot(primary, name, initializer=val, validate_shape=val.shape.is_fully_defined())
+
+
+def create_slot_with_initializer(
+    primary: Any,
+    initializer: Any,
+    shape: Any,
+    dtype: Any,
+    name: str,
+    colocate_with_primary: Any = True,
+) -> Variable:
+    if not callable(initializer):
+        return create_slot(primary, initializer, name)
+    return _slot(primary, name, initializer=initializer, shape=shape, dtype=dtype)
+
+
+def create_zeros_slot(
+    primary: Any, name: str, dtype: Any = None, colocate_with_primary: Any = True
+) -> Variable:
+    dtype = dtype or primary.dtype
+    if primary.shape.is_fully_defined():
+        return _slot(
+            primary, name, initializer=initializers.Zeros(), shape=primary.shape, dtype=dtype
+        )
+    first = primary.initialized_value() if isinstance(primary, Variable) else primary
+    return create_slot(primary, sources.zeros(shaping.shape(first), dtype), name)
