@@ -1,0 +1,163 @@
+"""Maximum and average pooling."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import jax
+import numpy as np
+from jax import lax
+
+from tf1compat.errors import UnimplementedError
+from tf1compat.graph.build import apply
+from tf1compat.graph.evaluation import require
+from tf1compat.graph.nodes import Tensor, TensorLike
+from tf1compat.graph.registry import Array, define
+from tf1compat.graph.scopes import name_scope
+from tf1compat.graph.shapes import Dims
+from tf1compat.ops import rules, shaping
+from tf1compat.ops.nn import windows
+from tf1compat.ops.nn.windows import Window
+
+
+def _windows(ksize: Sequence[int], strides: Sequence[int], padding: str) -> list[Window]:
+    if min(ksize) < 1:
+        raise ValueError(f"Sliding window ksize must be positive, but is {list(ksize)}")
+    return [Window(size, stride, padding) for size, stride in zip(ksize, strides, strict=True)]
+
+
+def _pooled_shape(x: Tensor, *, ksize: Any, strides: Any, padding: str) -> Dims:
+    dims = rules.ranked(x, len(ksize))
+    along = _windows(ksize, strides, padding)
+    return (dims[0], *(window.count(size) for window, size in zip(along[1:], dims[1:])))
+
+
+def _lowest(x: Array) -> Any:
+    return np.iinfo(x.dtype).min if x.dtype.kind in "iu" else -np.inf
+
+
+def _reduce_window(x: Array, start: Any, combine: Any, along: list[Window]) -> Array:
+    sizes, strides = [w.size for w in along], [w.stride for w in along]
+    pads = [window.pads(size) for window, size in zip(along, x.shape)]
+    return lax.reduce_window(x, np.array(start, x.dtype), combine, sizes, strides, pads)
+
+
+def _maxima(xp: Any, x: Array, along: list[Window]) -> Array:
+    if xp is not np and jax.default_backend() != "cpu":
+        return _reduce_window(x, _lowest(x), lax.max, along)
+    for axis, window in reversed(list(enumerate(along))):
+        taps = window.taps(xp, x, axis, _lowest(x))
+        x = functools.reduce(lambda best, tap: xp.where(tap > best, tap, best), taps)
+    return x
+
+
+def _means(xp: Any, x: Array, along: list[Window]) -> Array:
+    for axis, window in enumerate(along):
+        cells = sum(window.taps(np, np.ones(x.shape[axis], x.dtype), 0))
+        x = sum(window.taps(xp, x, axis)) / np.reshape(cells, [-1] + [1] * (x.ndim - axis - 1))
+    return x
+
+
+def _kernel(reduce: Callable[..., Array]) -> Callable[..., Array]:
+    def kernel(xp: Any, x: Array, *, ksize: Any, strides: Any, padding: str) -> Array:
+        problem = "Pooling is not yet supported on the batch dimension."
+        require(ksize[0] == strides[0] == 1, problem, error=UnimplementedError)
+        return reduce(xp, x, _windows(ksize, strides, padding))
+
+    return kernel
+
+
+# Windows are given for every axis, so the data format makes no difference.
+_POOLING: dict[str, Any] = {"heavy": True, "ignores": ["data_format"]}
+define("MaxPool MaxPool3D", _kernel(_maxima), _pooled_shape, **_POOLING)
+define("AvgPool AvgPool3D", _kernel(_means), _pooled_shape, **_POOLING)
+
+
+def _pool(
+    op_type: str, rank: int, x: Any, ksize: Any, strides: Any, padding: str, layout: Any, name: Any
+) -> Tensor:
+    layout = windows.layout(rank, layout)
+    ksize = windows.per_axis(ksize, rank, layout, "ksize")
+    strides = windows.per_axis(strides, rank, layout, "strides")
+    if rank > 1:
+        attrs = {"ksize": ksize, "strides": strides, "padding": padding, "data_format": layout}
+        return apply(op_type + "3D" * (rank == 3), x, name=name, **attrs)
+    with name_scope(name, f"{op_type}1d", [x]) as scope:
+        height = 1 + windows.has_channels_first(layout)
+        sizes = [windows.with_height(numbers, layout) for numbers in (ksize, strides)]
+        images = shaping.expand_dims(x, height)
+        pooled = _pool(op_type, 2, images, *sizes, padding, layout.replace("W", "HW"), scope)
+        return shaping.squeeze(pooled, [height])
+
+
+def _builder(op_type: str, fixed_rank: int | None) -> Callable[..., Tensor]:
+    def build(
+        value: TensorLike = None,
+        ksize: Any = None,
+        strides: Any = None,
+        padding: Any = None,
+        data_format: str | None = None,
+        name: str | None = None,
+        input: TensorLike = None,
+    ) -> Tensor:
+        if ksize is None or padding is None:
+            raise TypeError(f"{op_type} needs both ksize and padding")
+        x = rules.either("input", input, "value", value)
+        rank = fixed_rank or (len(data_format) if data_format else len(x.shape)) - 2
+        return _pool(op_type, rank, x, ksize, strides, padding, data_format, name)
+
+    return build
+
+
+max_pool1d, max_pool, max_pool3d, max_pool_v2 = (_builder("MaxPool", n) for n in (1, 2, 3, None))
+avg_pool1d, avg_pool, avg_pool3d, avg_pool_v2 = (_builder("AvgPool", n) for n in (1, 2, 3, None))
+
+
+def _with_argmax(
+    xp: Any, x: Array, *, ksize: Any, strides: Any, padding: str, include_batch_in_index: bool
+) -> list[Array]:
+    indexed = x.shape if include_batch_in_index else x.shape[1:]
+    places = xp.broadcast_to(xp.arange(math.prod(indexed)).reshape(indexed), x.shape)
+    for axis, window in reversed(list(enumerate(_windows(ksize, strides, padding)))):
+        taps = xp.stack(window.taps(xp, x, axis, _lowest(x)))
+        first = xp.argmax(taps, 0)[None]
+        places = xp.take_along_axis(xp.stack(window.taps(xp, places, axis)), first, 0)[0]
+        x = xp.take_along_axis(taps, first, 0)[0]
+    return [x, places]
+
+
+define("MaxPoolWithArgmax", _with_argmax, _pooled_shape, heavy=True)
+
+
+class MaxPoolWithArgmax(NamedTuple):
+    output: Tensor
+    argmax: Tensor
+
+
+def max_pool_with_argmax(
+    input: TensorLike,
+    ksize: Any,
+    strides: Any,
+    padding: str,
+    data_format: str = "NHWC",
+    Targmax: Any = None,
+    name: str | None = None,
+    output_dtype: Any = None,
+    include_batch_in_index: bool = False,
+) -> MaxPoolWithArgmax:
+    if data_format != "NHWC":
+        raise ValueError("Data formats other than 'NHWC' are not yet supported")
+    outputs = apply(
+        "MaxPoolWithArgmax",
+        input,
+        ksize=windows.per_axis(ksize, 2, data_format, "ksize"),
+        strides=windows.per_axis(strides, 2, data_format, "strides"),
+        padding=padding,
+        Targmax=rules.either("output_dtype", output_dtype, "Targmax", Targmax),
+        include_batch_in_index=include_batch_in_index,
+        name=name,
+    )
+    return MaxPoolWithArgmax(*outputs)
