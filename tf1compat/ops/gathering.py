@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tf1compat.graph import dtypes, shapes
+from tf1compat.graph import dtypes
 from tf1compat.graph.build import apply, convert_to_tensor, is_tensor
 from tf1compat.graph.build import register_tensor_conversion_function as register_conversion
 from tf1compat.graph.evaluation import require
@@ -16,7 +16,7 @@ from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
-from tf1compat.ops import joining, rules, shaping
+from tf1compat.ops import joining, rules, scattering, segments, shaping
 
 
 class IndexedSlicesValue(NamedTuple):
@@ -62,7 +62,7 @@ def _densified(slices: IndexedSlices, name: str | None = None, **_: Any) -> Tens
     if slices.dense_shape is None:
         raise ValueError(f"Tensor conversion requested for {slices} without dense_shape")
     rows = convert_to_tensor(slices.dense_shape)[0]
-    return unsorted_segment_sum(slices.values, slices.indices, rows, name)
+    return segments.unsorted_segment_sum(slices.values, slices.indices, rows, name)
 
 
 register_conversion(IndexedSlices, _densified)
@@ -136,15 +136,7 @@ def _gather_nd(xp: Any, params: Array, indices: Array) -> Array:
     shape = (*indices.shape[:-1], *params.shape[depth:])
     if not depth or not rows:
         return xp.broadcast_to(params, shape) if rows else xp.zeros(shape, params.dtype)
-    flat = indices.reshape(rows, depth)
-    bad = ((flat < 0) | (flat >= np.array(params.shape[:depth]))).any(1)
-    first, whole = xp.argmax(bad), shapes.show(params.shape)
-
-    def message(row: int, *index: int) -> str:
-        return f"indices[{row}] = {[int(i) for i in index]} does not index into param shape {whole}"
-
-    require(~bad.any(), message, first, *flat[first])
-    return params[tuple(flat.T)].reshape(shape)
+    return params[scattering.checked_index(xp, indices, params.shape, "param shape")]
 
 
 def _gather_nd_shape(params: Tensor, indices: Tensor) -> Dims:
@@ -213,27 +205,9 @@ def one_hot(
         return apply("OneHot", indices, depth, on, off, axis=axis, name=scope)
 
 
-def unsorted_segment_shape(data: Tensor, ids: Tensor, count: Tensor) -> Dims:
-    leading = rules.ranked(ids)
-    dims = rules.ranked(data, at_least=len(leading))
-    shapes.merge(dims[: len(leading)], leading)
-    return (rules.known(count), *dims[len(leading) :])
-
-
-def _unsorted_segment_sum(xp: Any, data: Array, ids: Array, count: Array) -> Array:
-    size = int(count)
-    rules.check_indices(xp, xp.maximum(ids, 0), size, "segment_ids")
-    total = xp.zeros((size, *data.shape[ids.ndim :]), data.dtype)
-    if xp is np:
-        np.add.at(total, ids[ids >= 0], data[ids >= 0])
-        return total
-    return total.at[xp.where(ids < 0, size, ids)].add(data, mode="drop")
-
-
-define("UnsortedSegmentSum", _unsorted_segment_sum, unsorted_segment_shape, static=[2])
-
-
-def unsorted_segment_sum(
-    data: TensorLike, segment_ids: TensorLike, num_segments: TensorLike, name: str | None = None
-) -> Tensor:
-    return apply("UnsortedSegmentSum", data, segment_ids, num_segments, name=name)
+def batch_gather(params: TensorLike, indices: TensorLike, name: str | None = None) -> Tensor:
+    with name_scope(name, "BatchGather", [params, indices]):
+        indices = convert_to_tensor(indices, name="indices")
+        if indices.rank is None:
+            raise ValueError("batch_gather does not allow indices with unknown shape.")
+        return gather(params, indices, batch_dims=indices.rank - 1)

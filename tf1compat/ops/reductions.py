@@ -15,18 +15,18 @@ from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
-from tf1compat.ops import elementwise, rules, shaping, sources
+from tf1compat.ops import elementwise, ordering, rules, shaping, sources
 
 
-def _axes(axes: Any, rank: int) -> tuple[int, ...]:
+def chosen_axes(axes: Any, rank: int) -> tuple[int, ...]:
     return tuple(sorted({rules.axis_in(axis, rank) for axis in np.ravel(axes)}))
 
 
-def _reduced_shape(x: Tensor, axes: Tensor, *, keep_dims: bool = False) -> Dims:
+def reduced_shape(x: Tensor, axes: Tensor, *, keep_dims: bool = False) -> Dims:
     dims, chosen = rules.ranked(x), rules.known(axes)
     if chosen is None:
         return (None,) * len(dims) if keep_dims else None
-    gone = _axes(chosen, len(dims))
+    gone = chosen_axes(chosen, len(dims))
     return tuple(1 if i in gone else n for i, n in enumerate(dims) if keep_dims or i not in gone)
 
 
@@ -41,9 +41,9 @@ def reduction(op_type: str, function: Callable[..., Array]) -> Callable[..., Ten
     """Define an op from `function(xp, x, axes, keepdims)`, and return its builder."""
 
     def kernel(xp: Any, x: Array, axes: Array, *, keep_dims: bool) -> Array:
-        return function(xp, x, _axes(axes, x.ndim), keep_dims)
+        return function(xp, x, chosen_axes(axes, x.ndim), keep_dims)
 
-    define(op_type, kernel, _reduced_shape, static=[1])
+    define(op_type, kernel, reduced_shape, static=[1])
 
     def build(
         input_tensor: TensorLike,
@@ -95,11 +95,50 @@ reduce_all = reduction("All", lambda xp, x, axes, keep: xp.all(x, axes, keepdims
 reduce_any = reduction("Any", lambda xp, x, axes, keep: xp.any(x, axes, keepdims=keep))
 
 
+def reduce_logsumexp(
+    input_tensor: TensorLike,
+    axis: TensorLike = None,
+    keepdims: bool | None = None,
+    name: str | None = None,
+    reduction_indices: TensorLike = None,
+    keep_dims: bool | None = None,
+) -> Tensor:
+    axis = rules.either("axis", axis, "reduction_indices", reduction_indices)
+    keep = rules.either("keepdims", keepdims, "keep_dims", keep_dims)
+    x = convert_to_tensor(input_tensor)
+    with name_scope(name, "ReduceLogSumExp", [x]):
+        top = reduce_max(x, axis, True)
+        usable = apply("Select", elementwise.is_finite(top), top, sources.zeros_like(top))
+        shift = ordering.stop_gradient(usable)
+        result = elementwise.log(reduce_sum(elementwise.exp(x - shift), axis, keep))
+        return result + (shift if keep else shaping.reshape(shift, shaping.shape(result)))
+
+
+def reduce_variance(
+    input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Any = None
+) -> Tensor:
+    with name_scope(name, "reduce_variance", [input_tensor]):
+        spread = input_tensor - reduce_mean(input_tensor, axis, True)
+        return reduce_mean(elementwise.square(spread), axis, keepdims)
+
+
+def reduce_std(
+    input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Any = None
+) -> Tensor:
+    with name_scope(name, "reduce_std", [input_tensor]):
+        return elementwise.sqrt(reduce_variance(input_tensor, axis, keepdims))
+
+
+reduce_euclidean_norm = reduction(
+    "EuclideanNorm", lambda xp, x, axes, keep: xp.sqrt(_sum(xp, x * x.conj(), axes, keep))
+)
+
+
 def _position_shape(x: Tensor, axis: Tensor) -> Dims:
     dims = rules.ranked(x)
     if len(dims) <= 1 or rules.known(axis) is None:
         return (None,) * (len(dims) - 1)
-    return _reduced_shape(x, axis)
+    return reduced_shape(x, axis)
 
 
 def _position_of(op_type: str) -> Callable[..., Tensor]:

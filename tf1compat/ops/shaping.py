@@ -265,3 +265,38 @@ define(
 
 def reverse(tensor: TensorLike, axis: TensorLike, name: str | None = None) -> Tensor:
     return apply("ReverseV2", tensor, axis, name=name)
+
+
+def _reverse_sequence(xp: Any, x: Array, lengths: Array, *, seq_dim: int, batch_dim: int) -> Array:
+    steps = x.shape[seq_dim]
+    require(len(lengths) == x.shape[batch_dim], f"len(seq_lens) != input.dims({batch_dim})")
+    require((lengths >= 0).all(), "seq_lens < 0")
+    require((lengths <= steps).all(), f"seq_lens > input.dims({seq_dim})")
+    position, ends = xp.arange(steps), lengths[:, None]
+    source = xp.where(position < ends, ends - 1 - position, position)
+    rows = xp.moveaxis(x, (batch_dim, seq_dim), (0, 1))
+    return xp.moveaxis(rows[xp.arange(len(rows))[:, None], source], (0, 1), (batch_dim, seq_dim))
+
+
+def _reverse_sequence_shape(x: Tensor, lengths: Tensor, *, seq_dim: int, batch_dim: int) -> Dims:
+    (count,), dims = rules.ranked(lengths, 1), rules.ranked(x, at_least=max(seq_dim, batch_dim) + 1)
+    return rules.replaced(dims, batch_dim, shapes.merge_sizes(dims[batch_dim], count))
+
+
+define("ReverseSequence", _reverse_sequence, _reverse_sequence_shape)
+
+
+def reverse_sequence(
+    input: TensorLike,
+    seq_lengths: TensorLike,
+    seq_axis: int | None = None,
+    batch_axis: int | None = None,
+    name: str | None = None,
+    seq_dim: int | None = None,
+    batch_dim: int | None = None,
+) -> Tensor:
+    seq_dim = rules.either("seq_axis", seq_axis, "seq_dim", seq_dim)
+    batch_dim = rules.either("batch_axis", batch_axis, "batch_dim", batch_dim)
+    return apply(
+        "ReverseSequence", input, seq_lengths, seq_dim=seq_dim, batch_dim=batch_dim, name=name
+    )

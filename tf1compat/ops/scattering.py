@@ -1,0 +1,96 @@
+"""Putting values at given positions of a new tensor."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from tf1compat.graph import shapes
+from tf1compat.graph.build import apply
+from tf1compat.graph.evaluation import require
+from tf1compat.graph.nodes import Tensor, TensorLike
+from tf1compat.graph.registry import Array, define
+from tf1compat.graph.shapes import Dims
+from tf1compat.ops import rules
+
+
+def scattered(xp: Any, base: Array, index: Any, updates: Array, how: str = "add") -> Array:
+    """A copy of `base` with updates. `how` names a method of JAX's `array.at[index]`."""
+    if xp is not np:
+        return getattr(xp.asarray(base).at[index], how)(updates, mode="drop")
+    result = np.array(base)
+    if how == "set":
+        result[index] = updates
+    else:
+        getattr(np, {"min": "minimum", "max": "maximum"}.get(how, how)).at(result, index, updates)
+    return result
+
+
+def checked_index(xp: Any, indices: Array, dims: Any, label: str = "shape") -> tuple[Array, ...]:
+    """A subscript from positions that lie along the last axis of `indices`."""
+    depth = indices.shape[-1]
+    if indices.size:
+        flat, whole = indices.reshape(-1, depth), shapes.show(dims)
+        bad = ((flat < 0) | (flat >= np.array(dims[:depth]))).any(1)
+        first = xp.argmax(bad)
+
+        def message(row: int, *index: int) -> str:
+            return f"indices[{row}] = {[*map(int, index)]} does not index into {label} {whole}"
+
+        require(~bad.any(), message, first, *flat[first])
+    return tuple(indices[..., axis] for axis in range(depth))
+
+
+def _check_updates(dims: Dims, indices: Dims, updates: Dims) -> None:
+    if dims is not None and indices and len(indices) > 1 and indices[-1] is not None:
+        expected = (*indices[:-1], *dims[indices[-1] :])
+        if indices[-1] > len(dims) or not shapes.compatible(updates, expected):
+            raise ValueError(
+                "Must have updates.shape = indices.shape[:-1] + shape[index depth:], got "
+                f"{shapes.show(updates)}, {shapes.show(indices)} and {shapes.show(dims)}"
+            )
+
+
+def _scatter_nd(xp: Any, base: Array, indices: Array, updates: Array, how: str) -> Array:
+    indices = indices[:, None] if indices.ndim == 1 else indices
+    return scattered(xp, base, checked_index(xp, indices, base.shape), updates, how)
+
+
+def _scatter_nd_shape(indices: Tensor, updates: Tensor, shape: Tensor) -> Dims:
+    _check_updates(rules.from_vector(shape), indices.dims, updates.dims)
+    return rules.from_vector(shape)
+
+
+define(
+    "ScatterNd",
+    lambda xp, indices, updates, shape: _scatter_nd(
+        xp, xp.zeros(shape.tolist(), updates.dtype), indices, updates, "add"
+    ),
+    _scatter_nd_shape,
+    static=[2],
+)
+
+
+def scatter_nd(
+    indices: TensorLike, updates: TensorLike, shape: TensorLike, name: str | None = None
+) -> Tensor:
+    return apply("ScatterNd", indices, updates, shape, name=name)
+
+
+def _tensor_scatter_shape(tensor: Tensor, indices: Tensor, updates: Tensor) -> Dims:
+    _check_updates(tensor.dims, indices.dims, updates.dims)
+    return tensor.dims
+
+
+def _tensor_scatter(op_type: str, how: str) -> Callable[..., Tensor]:
+    define(op_type, lambda xp, x, at, new: _scatter_nd(xp, x, at, new, how), _tensor_scatter_shape)
+    return lambda tensor, indices, updates, name=None: apply(
+        op_type, tensor, indices, updates, name=name
+    )
+
+
+tensor_scatter_nd_update = _tensor_scatter("TensorScatterUpdate", "set")
+tensor_scatter_nd_add = _tensor_scatter("TensorScatterAdd", "add")
+tensor_scatter_nd_sub = _tensor_scatter("TensorScatterSub", "subtract")
