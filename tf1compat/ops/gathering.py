@@ -16,7 +16,8 @@ from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
-from tf1compat.ops import joining, rules, scattering, segments, shaping
+from tf1compat.ops import joining, rules, scattering, shaping
+from tf1compat.ops.segments import unsorted_segment_sum
 
 
 class IndexedSlicesValue(NamedTuple):
@@ -62,7 +63,7 @@ def _densified(slices: IndexedSlices, name: str | None = None, **_: Any) -> Tens
     if slices.dense_shape is None:
         raise ValueError(f"Tensor conversion requested for {slices} without dense_shape")
     rows = convert_to_tensor(slices.dense_shape)[0]
-    return segments.unsorted_segment_sum(slices.values, slices.indices, rows, name)
+    return unsorted_segment_sum(slices.values, slices.indices, rows, name)
 
 
 register_conversion(IndexedSlices, _densified)
