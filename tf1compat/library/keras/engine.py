@@ -19,7 +19,7 @@ from tf1compat.graph.graph import Graph, pushed
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import get_default_graph, graph_of, init_scope, name_scope
 from tf1compat.graph.shapes import TensorShape
-from tf1compat.library.keras import by_name, phase
+from tf1compat.library.keras import by_name, phase, settings
 from tf1compat.library.keras.spec import check_inputs
 from tf1compat.library.variables.variable import ResourceVariable, Variable
 from tf1compat.ops import elementwise, ordering, shaping, sources
@@ -171,7 +171,8 @@ class KerasLayer:
         return self._gathered([loss for loss in own if loss is not None], "losses")
 
     def add_update(self, updates: Any, inputs: Any = None) -> None:
-        self._updates += [item() if callable(item) else item for item in _contents(updates)]
+        made = (item() if callable(item) else item for item in _contents(updates))
+        self._updates += [getattr(update, "op", update) for update in made]
 
     def add_loss(self, losses: Any, inputs: Any = None) -> None:
         self._losses += [loss for loss in _contents(losses) if loss is not None]
@@ -207,7 +208,7 @@ class KerasLayer:
         aggregation: Any = None,
         collections: Any = None,
     ) -> Any:
-        dtype = dtypes.as_dtype(dtype or self.dtype or "float32").base_dtype
+        dtype = dtypes.as_dtype(dtype or self.dtype or settings.floatx()).base_dtype
         self._dtype = self._dtype or dtype.name
         trainable = trainable is None or trainable
         variable, is_new = self._make_variable(

@@ -2,12 +2,100 @@
 
 from __future__ import annotations
 
-from tf1compat.library.keras import core
+from typing import Any
+
+from tf1compat.graph.nodes import Tensor
+from tf1compat.library.keras import convolution, core, noise, normalization, pooling, reshaping
 from tf1compat.library.layers.base import Layer, as_function
 
 
-class Dense(core.Dense, Layer):
-    pass
+def _scoped(kind: type) -> Any:
+    return type(kind.__name__, (kind, Layer), {"__module__": __name__})
 
 
-dense = as_function(Dense)
+class _Transposed(convolution.ConvTranspose, Layer):
+    def __init__(
+        self,
+        filters: Any,
+        kernel_size: Any,
+        strides: Any = 1,
+        padding: str = "valid",
+        data_format: str = "channels_last",
+        activation: Any = None,
+        use_bias: bool = True,
+        kernel_initializer: Any = None,
+        **options: Any,
+    ) -> None:
+        options.update(data_format=data_format, activation=activation, use_bias=use_bias)
+        options.update(kernel_initializer=kernel_initializer)
+        super().__init__(filters, kernel_size, strides, padding, **options)
+
+
+class Conv2DTranspose(_Transposed):
+    rank = 2
+
+
+class Conv3DTranspose(_Transposed):
+    rank = 3
+
+
+Dense, Dropout, Flatten = map(_scoped, (core.Dense, noise.Dropout, reshaping.Flatten))
+Conv1D, Conv2D, Conv3D = map(_scoped, (convolution.Conv1D, convolution.Conv2D, convolution.Conv3D))
+SeparableConv1D = _scoped(convolution.SeparableConv1D)
+SeparableConv2D = _scoped(convolution.SeparableConv2D)
+MaxPooling1D, AveragePooling1D = _scoped(pooling.MaxPooling1D), _scoped(pooling.AveragePooling1D)
+MaxPooling2D, AveragePooling2D = _scoped(pooling.MaxPooling2D), _scoped(pooling.AveragePooling2D)
+MaxPooling3D, AveragePooling3D = _scoped(pooling.MaxPooling3D), _scoped(pooling.AveragePooling3D)
+BatchNormalization = _scoped(normalization.BatchNormalization)
+
+dense, conv1d, conv2d, conv3d = map(as_function, (Dense, Conv1D, Conv2D, Conv3D))
+conv2d_transpose, conv3d_transpose = as_function(Conv2DTranspose), as_function(Conv3DTranspose)
+separable_conv1d, separable_conv2d = as_function(SeparableConv1D), as_function(SeparableConv2D)
+
+
+def _pooling(kind: Any) -> Any:
+    def pool(
+        inputs: Any,
+        pool_size: Any,
+        strides: Any,
+        padding: str = "valid",
+        data_format: str = "channels_last",
+        name: Any = None,
+    ) -> Tensor:
+        if strides is None:
+            raise ValueError("Argument `strides` must not be None.")
+        return kind(pool_size, strides, padding, data_format, name)(inputs)
+
+    return pool
+
+
+max_pooling1d, average_pooling1d = _pooling(MaxPooling1D), _pooling(AveragePooling1D)
+max_pooling2d, average_pooling2d = _pooling(MaxPooling2D), _pooling(AveragePooling2D)
+max_pooling3d, average_pooling3d = _pooling(MaxPooling3D), _pooling(AveragePooling3D)
+
+
+def batch_normalization(
+    inputs: Any,
+    *arguments: Any,
+    training: Any = False,
+    name: Any = None,
+    reuse: Any = None,
+    **options: Any,
+) -> Tensor:
+    layer = BatchNormalization(*arguments, name=name, _scope=name, _reuse=reuse, **options)
+    return layer(inputs, training=training)
+
+
+def dropout(
+    inputs: Any,
+    rate: Any = 0.5,
+    noise_shape: Any = None,
+    seed: int | None = None,
+    training: Any = False,
+    name: Any = None,
+) -> Tensor:
+    return Dropout(rate, noise_shape, seed, name=name)(inputs, training=training)
+
+
+def flatten(inputs: Any, name: Any = None, data_format: str = "channels_last") -> Tensor:
+    return Flatten(data_format, name=name)(inputs)

@@ -1,0 +1,147 @@
+"""Layers that only move, repeat, add or remove elements."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from tf1compat.graph import shapes
+from tf1compat.graph.nodes import Tensor
+from tf1compat.library.keras import settings
+from tf1compat.library.keras.convolution import sizes_of
+from tf1compat.library.keras.engine import KerasLayer
+from tf1compat.library.keras.spatial import Spatial, integers, of_each_rank
+from tf1compat.library.keras.spec import InputSpec
+from tf1compat.ops import shaping
+from tf1compat.ops.nn.windows import arranged
+
+
+class Flatten(KerasLayer):
+    input_spec = InputSpec(min_ndim=1)
+
+    def __init__(self, data_format: str | None = None, **options: Any) -> None:
+        super().__init__(**options)
+        self.data_format = settings.data_format_or_default(data_format)
+
+    def call(self, inputs: Any) -> Tensor:
+        if self.data_format == "channels_first" and inputs.shape.ndims > 1:
+            inputs = shaping.transpose(inputs, [0, *range(2, inputs.shape.ndims), 1])
+        batch, size = inputs.shape.as_list()[0], inputs.shape[1:].num_elements()
+        batch = shaping.shape(inputs)[0] if batch is None else batch
+        return shaping.reshape(inputs, [batch, -1 if size is None else size])
+
+
+class Reshape(KerasLayer):
+    def __init__(self, target_shape: Any, **options: Any) -> None:
+        super().__init__(**options)
+        self.target_shape = tuple(map(shapes.dimension_value, target_shape))
+
+    def call(self, inputs: Any) -> Tensor:
+        sizes, total = self.target_shape, inputs.shape[1:].num_elements()
+        if total is not None:
+            sizes = np.broadcast_to(0, total).reshape(sizes).shape
+        return shaping.reshape(inputs, [shaping.shape(inputs)[0], *sizes])
+
+
+class Permute(KerasLayer):
+    def __init__(self, dims: Any, **options: Any) -> None:
+        super().__init__(**options)
+        self.dims, self.input_spec = tuple(dims), InputSpec(ndim=len(dims) + 1)
+        if sorted(dims) != list(range(1, len(dims) + 1)):
+            raise ValueError(f"Invalid permutation `dims` for Permute Layer: {dims}")
+
+    def call(self, inputs: Any) -> Tensor:
+        return shaping.transpose(inputs, (0, *self.dims))
+
+
+def repeat(x: Any, n: Any) -> Tensor:
+    return shaping.tile(shaping.expand_dims(x, 1), [1, n, 1])
+
+
+def repeat_elements(x: Any, rep: int, axis: int) -> Tensor:
+    sizes, axis = sizes_of(x), axis % x.shape.ndims
+    counts = [rep if i == axis + 1 else 1 for i in range(len(sizes) + 1)]
+    sizes[axis] *= rep
+    return shaping.reshape(shaping.tile(shaping.expand_dims(x, axis + 1), counts), sizes)
+
+
+class RepeatVector(KerasLayer):
+    input_spec = InputSpec(ndim=2)
+
+    def __init__(self, n: Any, **options: Any) -> None:
+        super().__init__(**options)
+        self.n = n
+
+    def call(self, inputs: Any) -> Tensor:
+        return repeat(inputs, self.n)
+
+
+class _UpSampling(Spatial):
+    def __init__(
+        self,
+        size: Any = 2,
+        data_format: str | None = None,
+        interpolation: str = "nearest",
+        **options: Any,
+    ) -> None:
+        super().__init__(**options)
+        self._set_format(data_format)
+        self.size, self.interpolation = integers(size, self.rank, "size"), interpolation
+        if interpolation not in ("nearest", "bilinear"):
+            raise ValueError('`interpolation` argument should be one of "nearest" or "bilinear".')
+
+    def call(self, inputs: Any) -> Tensor:
+        for axis, times in zip(self._axes, self.size):
+            inputs = repeat_elements(inputs, times, axis)
+            if self.interpolation == "bilinear":
+                inputs = _smoothed(inputs, times, axis)
+        return inputs
+
+
+def _smoothed(steps: Tensor, width: int, axis: int) -> Tensor:
+    """Steps of this width become ramps: each element is the mean of `width` from there on."""
+    amounts = [[0, (width - 1) * (i == axis)] for i in range(len(steps.shape))]
+    padded, before = shaping.pad(steps, amounts, "SYMMETRIC"), (slice(None),) * axis
+    taps = [padded[(*before, slice(i, i + 1 - width or None))] for i in range(width)]
+    return sum(taps[1:], taps[0]) / width
+
+
+UpSampling1D, UpSampling2D, UpSampling3D = of_each_rank("UpSampling", _UpSampling)
+
+
+def _margins(given: Any, rank: int, name: str) -> tuple[Any, ...]:
+    """The amounts before and after, for each axis."""
+    is_one_axis = rank == 1 and np.ndim(given) < 2
+    each = [given] * rank if is_one_axis or not np.iterable(given) else given
+    if len(each) != rank:
+        raise ValueError(f"`{name}` should have {rank} elements. Found: {given}")
+    return tuple(integers(amounts, 2, name) for amounts in each)
+
+
+class _ZeroPadding(Spatial):
+    def __init__(self, padding: Any = 1, data_format: str | None = None, **options: Any) -> None:
+        super().__init__(**options)
+        self._set_format(data_format)
+        self.padding: Any = _margins(padding, self.rank, "padding")
+
+    def call(self, inputs: Any) -> Tensor:
+        return shaping.pad(inputs, arranged((0, 0), self.padding, (0, 0), self._layout))
+
+
+ZeroPadding1D, ZeroPadding2D, ZeroPadding3D = of_each_rank("ZeroPadding", _ZeroPadding)
+
+
+class _Cropping(Spatial):
+    def __init__(self, cropping: Any = None, data_format: Any = None, **options: Any) -> None:
+        super().__init__(**options)
+        self._set_format(data_format)
+        default = 0 if self.rank == 2 else 1
+        self.cropping = _margins(default if cropping is None else cropping, self.rank, "cropping")
+
+    def call(self, inputs: Any) -> Tensor:
+        kept = [slice(before, -after or None) for before, after in self.cropping]
+        return inputs[arranged(slice(None), kept, slice(None), self._layout)]
+
+
+Cropping1D, Cropping2D, Cropping3D = of_each_rank("Cropping", _Cropping)

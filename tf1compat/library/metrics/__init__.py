@@ -1,0 +1,1 @@
+"""tf.metrics: totals in local variables, each with a value and an op that updates it."""

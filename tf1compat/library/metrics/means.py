@@ -1,0 +1,109 @@
+"""Metrics that are weighted means."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from tf1compat.graph.nodes import Tensor
+from tf1compat.library.metrics.totals import Metric, derived, metric, paired, running_total
+from tf1compat.library.weighting import spread_over
+from tf1compat.ops import elementwise as el
+from tf1compat.ops import joining, segments, shaping
+from tf1compat.ops.diagonals import diag_part
+from tf1compat.ops.reductions import reduce_mean, reduce_sum
+from tf1compat.ops.scattering import scatter_nd
+
+
+def _ratio(total: Tensor, count: Tensor) -> Tensor:
+    return el.div_no_nan(total, el.maximum(count, 0))
+
+
+def _mean(values: Any, weights: Any) -> Metric:
+    values = el.to_float(values)
+    weights = spread_over(weights, values)
+    total = running_total("total", reduce_sum(values * weights))
+    return derived(_ratio, total, running_total("count", reduce_sum(weights)))
+
+
+@metric("mean", ops=20)
+def mean(values: Any, weights: Any = None) -> Metric:
+    return _mean(values, weights)
+
+
+@metric("mean")
+def mean_tensor(values: Any, weights: Any = None) -> Metric:
+    values = el.to_float(values)
+    weights = spread_over(weights, values)
+    total = running_total("total_tensor", values * weights)
+    return derived(_ratio, total, running_total("count_tensor", weights))
+
+
+@metric("accuracy", ops=22)
+def accuracy(labels: Any, predictions: Any, weights: Any = None) -> Metric:
+    labels, predictions = paired(labels, predictions)
+    return _mean(el.equal(el.cast(predictions, labels.dtype), labels), weights)
+
+
+@metric("percentage_below_threshold")
+def percentage_below(values: Any, threshold: Any, weights: Any = None) -> Metric:
+    return _mean(el.less(values, threshold), weights)
+
+
+@metric("mean_absolute_error", ops=22)
+def mean_absolute_error(labels: Any, predictions: Any, weights: Any = None) -> Metric:
+    return _mean(el.abs_(el.subtract(*paired(labels, predictions))), weights)
+
+
+@metric("mean_squared_error", ops=21)
+def mean_squared_error(labels: Any, predictions: Any, weights: Any = None) -> Metric:
+    return _mean(el.squared_difference(*paired(labels, predictions)), weights)
+
+
+@metric("root_mean_squared_error")
+def root_mean_squared_error(labels: Any, predictions: Any, weights: Any = None) -> Metric:
+    return derived(el.sqrt, _mean(el.squared_difference(*paired(labels, predictions)), weights))
+
+
+@metric("mean_relative_error")
+def mean_relative_error(labels: Any, predictions: Any, normalizer: Any, weights: Any = None) -> Any:
+    errors = el.abs_(el.subtract(*paired(labels, predictions)))
+    return _mean(el.div_no_nan(*paired(errors, normalizer)), weights)
+
+
+@metric("mean_cosine_distance")
+def mean_cosine_distance(labels: Any, predictions: Any, dim: int, weights: Any = None) -> Metric:
+    cosines = reduce_sum(el.multiply(*paired(labels, predictions)), [dim], True)
+    return derived(lambda cosine: 1 - cosine, _mean(cosines, weights))
+
+
+def _flat_classes(labels: Any, predictions: Any, weights: Any, dtype: str) -> list[Tensor]:
+    """Labels, predictions and weights, in one row each."""
+    labels, predictions = (shaping.reshape(el.to_int64(x), [-1]) for x in (labels, predictions))
+    predictions.shape.assert_is_compatible_with(labels.shape)
+    weights = None if weights is None else shaping.reshape(weights, [-1])
+    return [labels, predictions, spread_over(weights, el.cast(labels, dtype))]
+
+
+@metric("mean_accuracy")
+def mean_per_class_accuracy(
+    labels: Any, predictions: Any, num_classes: int, weights: Any = None
+) -> Metric:
+    labels, predictions, weights = _flat_classes(labels, predictions, weights, "float32")
+    hits = weights * el.to_float(el.equal(labels, predictions))
+    total = running_total("total", segments.unsorted_segment_sum(weights, labels, num_classes))
+    right = running_total("count", segments.unsorted_segment_sum(hits, labels, num_classes))
+    so_far, update = derived(_ratio, right, total)
+    return reduce_mean(so_far, name="mean_accuracy"), update
+
+
+@metric("mean_iou")
+def mean_iou(labels: Any, predictions: Any, num_classes: int, weights: Any = None) -> Metric:
+    labels, predictions, weights = _flat_classes(labels, predictions, weights, "float64")
+    cells = joining.stack([labels, predictions], 1)
+    batch = scatter_nd(cells, weights, [num_classes, num_classes])
+    matrix, update = running_total("total_confusion_matrix", batch)
+    matrix = el.to_float(matrix)
+    both = diag_part(matrix)
+    either = reduce_sum(matrix, 0) + reduce_sum(matrix, 1) - both
+    seen = reduce_sum(el.to_float(el.not_equal(either, 0)))
+    return el.div_no_nan(reduce_sum(el.div_no_nan(both, either)), seen, "mean_iou"), update

@@ -1,0 +1,91 @@
+"""Metrics of the k best predictions, against a set of labels for each example."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from tf1compat.graph.build import convert_to_tensor
+from tf1compat.graph.nodes import Tensor
+from tf1compat.library.metrics.totals import Metric, derived, metric, running_total
+from tf1compat.library.weighting import broadcast_weights
+from tf1compat.ops import elementwise as el
+from tf1compat.ops import shaping, sources, sparse
+from tf1compat.ops.nn.ranking import top_k
+from tf1compat.ops.reductions import cumsum, reduce_any, reduce_sum
+
+_ABSENT = -(2**62)  # Fills the rows of sparse labels.
+
+
+def _label_rows(labels: Any, guesses: Tensor) -> Tensor:
+    if sparse.is_sparse(labels):
+        values = el.to_int64(labels.values)
+        labels = sparse.sparse_to_dense(labels.indices, labels.dense_shape, values, _ABSENT)
+    labels = el.to_int64(labels)
+    is_single = labels.rank is not None and labels.rank + 1 == guesses.rank
+    return shaping.expand_dims(labels, -1) if is_single else labels
+
+
+def _matches(a: Tensor, b: Tensor) -> Tensor:
+    return el.equal(shaping.expand_dims(a, -1), shaping.expand_dims(b, -2))
+
+
+def _members(ids: Tensor, class_id: Any) -> Tensor:
+    """1 for the first place in its row of each id that counts, and 0 elsewhere."""
+    places = sources.range_(shaping.shape(ids)[-1])
+    is_repeat = reduce_any(_matches(ids, ids) & (places < places[:, None]), -1)
+    counts = el.not_equal(ids, _ABSENT) if class_id is None else el.equal(ids, class_id)
+    return el.to_double(counts & ~is_repeat)
+
+
+def _total(name: str, per_example: Tensor, weights: Any) -> Metric:
+    if weights is not None:
+        per_example *= broadcast_weights(el.to_double(weights), per_example)
+    return running_total(name, reduce_sum(per_example))
+
+
+def _at_k(kind: str, miss: str) -> tuple[Callable[..., Metric], Callable[..., Metric]]:
+    def share(labels: Any, guesses: Any, k: Any, class_id: Any, weights: Any) -> Metric:
+        guesses = el.to_int64(guesses)
+        labels = _label_rows(labels, guesses)
+        ids, others = (guesses, labels) if kind == "precision" else (labels, guesses)
+        members = _members(ids, class_id)
+        hits = reduce_sum(members * el.to_double(reduce_any(_matches(ids, others), -1)), -1)
+        suffix = f"_at_{k or 'k'}" + f"_class{class_id}" * (class_id is not None)
+        right = _total(f"true_positive{suffix}", hits, weights)
+        wrong = _total(miss + suffix, reduce_sum(members, -1) - hits, weights)
+        return derived(lambda a, b: a / (a + b), right, wrong)
+
+    @metric(kind + "_at_{k}_class{class_id}")
+    def of_scores(
+        labels: Any, predictions: Any, k: int, class_id: Any = None, weights: Any = None
+    ) -> Metric:
+        return share(labels, top_k(predictions, k).indices, k, class_id, weights)
+
+    @metric(kind + "_at_{k}_class{class_id}")
+    def of_ids(
+        labels: Any, predictions_idx: Any, k: Any = None, class_id: Any = None, weights: Any = None
+    ) -> Metric:
+        return share(labels, predictions_idx, k, class_id, weights)
+
+    return of_scores, of_ids
+
+
+precision_at_k, precision_at_top_k = _at_k("precision", "false_positive")
+recall_at_k, recall_at_top_k = _at_k("recall", "false_negative")
+
+
+@metric("average_precision_at_{k}")
+def average_precision_at_k(labels: Any, predictions: Any, k: int, weights: Any = None) -> Metric:
+    if k < 1:
+        raise ValueError(f"Invalid k={k}.")
+    predictions = convert_to_tensor(predictions)
+    guesses = el.to_int64(top_k(predictions, k).indices)
+    rows = _label_rows(labels, guesses)
+    hits = el.to_double(reduce_any(_matches(guesses, rows), -1))
+    precisions = hits * cumsum(hits, -1) / el.to_double(sources.range_(1, k + 1))
+    known = (rows >= 0) & (rows < el.to_int64(shaping.shape(predictions)[-1]))
+    relevant = _members(rows, None) if sparse.is_sparse(labels) else el.to_double(known)
+    averages = reduce_sum(precisions, -1) / el.minimum(reduce_sum(relevant, -1), k)
+    count = _total("max", sources.ones_like(averages), weights)
+    return derived(el.div_no_nan, _total("total", averages, weights), count)
