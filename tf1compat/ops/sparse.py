@@ -111,6 +111,14 @@ def convert_to_tensor_or_sparse_tensor(value: Any, dtype: Any = None, name: Any 
     return value
 
 
+def rows_to_sparse(rows: Sequence[Sequence[Any]], dtype: Any) -> list[Array]:
+    """The indices, values and shape of a matrix whose rows have any lengths."""
+    lengths = np.array([len(row) for row in rows], np.int64)
+    width = lengths.max(initial=0)
+    values = np.array([item for row in rows for item in row], dtype)
+    return [np.argwhere(np.arange(width) < lengths[:, None]), values, np.array([len(rows), width])]
+
+
 def sparse_placeholder(dtype: Any, shape: Any = None, name: str | None = None) -> SparseTensor:
     def part(label: str) -> str | None:
         return name and f"{name}/{label}"

@@ -1,0 +1,208 @@
+"""Joining, cutting and splitting strings."""
+
+from __future__ import annotations
+
+import functools
+import math
+import re
+from typing import Any
+
+import numpy as np
+
+from tf1compat.errors import unsupported
+from tf1compat.graph import dtypes, shapes
+from tf1compat.graph.build import apply, convert_to_tensor
+from tf1compat.graph.evaluation import require
+from tf1compat.graph.nodes import Tensor, TensorLike
+from tf1compat.graph.registry import Array, define
+from tf1compat.graph.scopes import name_scope
+from tf1compat.graph.shapes import Dims
+from tf1compat.ops import rules, shaping, sources
+from tf1compat.ops.sparse import SparseTensor, rows_to_sparse
+from tf1compat.ops.strings.mapping import as_bytes, as_text, define_each, each
+
+
+def _joined_dims(all_dims: list[Dims]) -> Dims:
+    """Scalars go with any shape."""
+    arrays = [dims for dims in all_dims if dims != ()]
+    return functools.reduce(shapes.merge, arrays) if arrays else ()
+
+
+def _join(inputs: list[Array], *, separator: str) -> Array:
+    _joined_dims([x.shape for x in inputs])
+    return functools.reduce(
+        lambda left, right: each(lambda *pair: as_bytes(separator).join(pair), left, right), inputs
+    )
+
+
+define("StringJoin", _join, lambda inputs: _joined_dims([x.dims for x in inputs]), host=True)
+
+
+def string_join(inputs: Any, separator: str = "", name: str | None = None) -> Tensor:
+    return apply("StringJoin", inputs, separator=separator, name=name)
+
+
+def _reduced_dims(dims: Any, axes: Any, keep: bool) -> Any:
+    gone = {rules.axis_in(axis, len(dims)) for axis in np.ravel(axes)}
+    return tuple(1 if i in gone else n for i, n in enumerate(dims) if keep or i not in gone)
+
+
+def _reduce_join(x: Array, axes: Array, *, keep_dims: bool, separator: str) -> Array:
+    dims = _reduced_dims(x.shape, axes, keep_dims)
+    x = np.moveaxis(x, axes.ravel()[::-1].tolist(), range(-axes.size, 0))
+    rows = x.reshape(math.prod(dims), math.prod(x.shape[x.ndim - axes.size :]))
+    return np.array([as_bytes(separator).join(row) for row in rows], object).reshape(dims)
+
+
+def _reduce_join_shape(x: Tensor, axes: Tensor, *, keep_dims: bool) -> Dims:
+    if rules.known(axes) is None:
+        return (None,) * len(rules.ranked(x)) if keep_dims else None
+    return _reduced_dims(rules.ranked(x), rules.known(axes), keep_dims)
+
+
+define("ReduceJoin", _reduce_join, _reduce_join_shape, host=True)
+
+
+def reduce_join(
+    inputs: TensorLike,
+    axis: Any = None,
+    keep_dims: bool | None = None,
+    separator: str = "",
+    name: str | None = None,
+    reduction_indices: Any = None,
+    keepdims: bool | None = None,
+) -> Tensor:
+    inputs = convert_to_tensor(inputs)
+    axis = rules.either("axis", axis, "reduction_indices", reduction_indices)
+    if axis is None:
+        axis = sources.range_(shaping.rank(inputs) - 1, -1, -1)
+    keep = rules.either("keepdims", keepdims, "keep_dims", keep_dims)
+    return apply("ReduceJoin", inputs, axis, keep_dims=keep, separator=separator, name=name)
+
+
+def _segment_join(x: Array, ids: Array, count: Array, *, separator: str) -> Array:
+    rules.check_indices(np, ids, int(count), "segment_ids")
+    groups = [x[ids == segment] for segment in range(int(count))]
+    joined = [_reduce_join(g, np.array(0), keep_dims=False, separator=separator) for g in groups]
+    return np.stack(joined)
+
+
+define(
+    "UnsortedSegmentJoin",
+    _segment_join,
+    lambda x, ids, count: (rules.known(count), *rules.ranked(x)[len(rules.ranked(ids)) :]),
+    host=True,
+)
+
+
+def unsorted_segment_join(
+    inputs: TensorLike, segment_ids: Any, num_segments: Any, separator: str = "", name: Any = None
+) -> Tensor:
+    arguments = inputs, segment_ids, num_segments
+    return apply("UnsortedSegmentJoin", *arguments, separator=separator, name=name)
+
+
+def _recased(method: str) -> Any:
+    def change(x: bytes, *, encoding: str) -> bytes:
+        require(encoding in ("", "utf-8"), f"only utf-8 or '' is supported, received {encoding}")
+        return as_bytes(getattr(as_text(x), method)()) if encoding else getattr(x, method)()
+
+    return change
+
+
+def _substr(x: bytes, start: int, length: int, *, unit: str) -> bytes:
+    text: Any = x if unit == "BYTE" else as_text(x)
+    require(abs(start) <= len(text), "pos {} out of range for string {}", start, x)
+    part = text[start:] if length < 0 else text[start:][:length]
+    return part if unit == "BYTE" else as_bytes(part)
+
+
+define_each("StringLower", _recased("lower"))
+define_each("StringUpper", _recased("upper"))
+define_each("StringStrip", lambda x: x.strip())
+define_each("StringLength", lambda x, *, unit: len(x if unit == "BYTE" else as_text(x)))
+define_each(
+    "Substr",
+    _substr,
+    lambda x, start, length: rules.broadcast_dims(x.dims, rules.merged(start, length)),
+)
+
+
+def lower(input: TensorLike, encoding: str = "", name: str | None = None) -> Tensor:
+    return apply("StringLower", input, encoding=encoding, name=name)
+
+
+def upper(input: TensorLike, encoding: str = "", name: str | None = None) -> Tensor:
+    return apply("StringUpper", input, encoding=encoding, name=name)
+
+
+def string_strip(input: TensorLike, name: str | None = None) -> Tensor:
+    return apply("StringStrip", input, name=name)
+
+
+def length(input: TensorLike, name: str | None = None, unit: str = "BYTE") -> Tensor:
+    return apply("StringLength", input, unit=unit, name=name)
+
+
+def substr(input: TensorLike, pos: Any, len: Any, name: Any = None, unit: str = "BYTE") -> Tensor:
+    return apply("Substr", input, pos, len, unit=unit, name=name)
+
+
+def _split_at_any(x: Array, delimiters: Array, *, skip_empty: bool) -> list[Array]:
+    require(x.ndim == 1, f"input must be a vector, got shape: {shapes.show(x.shape)}")
+    if not delimiters[()]:
+        return rows_to_sparse([re.findall(b"(?s).", line) for line in x], object)
+    pattern = re.compile(b"[%s]" % re.escape(delimiters[()]))
+    rows = (pattern.split(line) if line else [] for line in x)
+    return rows_to_sparse([list(filter(None, row)) if skip_empty else row for row in rows], object)
+
+
+def _split(x: Array, separator: Array, *, maxsplit: int) -> list[Array]:
+    require(x.ndim == 1, f"input must be a vector, got shape: {shapes.show(x.shape)}")
+    return rows_to_sparse([line.split(separator[()] or None, maxsplit or -1) for line in x], object)
+
+
+def _split_shape(x: Tensor, separator: Tensor) -> list[Dims]:
+    rules.ranked(x, 1), rules.ranked(separator, 0)
+    return [(None, 2), (None,), (2,)]
+
+
+define("StringSplit", _split_at_any, _split_shape, host=True)
+define("StringSplitV2", _split, _split_shape, host=True)
+
+
+def _require_sparse(result_type: str) -> None:
+    if result_type != "SparseTensor":
+        raise unsupported(f"result_type={result_type!r}", "Ask for a SparseTensor.")
+
+
+def string_split(
+    source: TensorLike,
+    sep: TensorLike = None,
+    skip_empty: bool = True,
+    delimiter: TensorLike = None,
+    result_type: str = "SparseTensor",
+    name: str | None = None,
+) -> SparseTensor:
+    _require_sparse(result_type)
+    sep = rules.either("sep", sep, "delimiter", delimiter)
+    with name_scope(name, "StringSplit", [source]):
+        sep = " " if sep is None else sep
+        return SparseTensor(*apply("StringSplit", source, sep, skip_empty=skip_empty))
+
+
+def split(
+    input: TensorLike = None,
+    sep: TensorLike = None,
+    maxsplit: int = -1,
+    result_type: str = "SparseTensor",
+    source: TensorLike = None,
+    name: str | None = None,
+) -> SparseTensor:
+    _require_sparse(result_type)
+    lines = rules.either("input", input, "source", source)
+    with name_scope(name, "StringSplit", [lines]):
+        lines = convert_to_tensor(lines, dtypes.string, "input")
+        lines = shaping.expand_dims(lines, 0) if lines.rank == 0 else lines
+        sep = "" if sep is None else sep
+        return SparseTensor(*apply("StringSplitV2", lines, sep, maxsplit=maxsplit))
