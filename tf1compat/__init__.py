@@ -3,9 +3,17 @@
 from typing import Any
 
 from tf1compat.api import tree as _tree
-from tf1compat.launcher.importer import install
+from tf1compat.launcher.installation import install
 
 __all__ = ["install"]
+
+
+def load_ipython_extension(ipython: Any) -> None:
+    """For `%load_ext tf1compat`."""
+    from tf1compat.launcher.notebooks import tensorflow_version
+
+    install()
+    ipython.register_magic_function(tensorflow_version)
 
 
 def __getattr__(name: str) -> Any:

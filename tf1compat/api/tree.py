@@ -6,8 +6,10 @@ modules, and each word of the value is a name to export, or `public=ours` to ren
     ["tf tf.math"]
     "ops.elementwise" = "exp abs=abs_"
 
-Three headers are special. Their keys list public names:
+A header that starts with a limit, as in ["<1.0 tf.nn"], counts under an earlier `--tf-version`.
+Four headers are special. Their keys list public names:
 
+    [aliases]      names that stand for another public name
     [mirrors]      modules that offer all that some other modules do, beside their own names
     [differences]  how a name behaves otherwise than in TensorFlow 1.15
     [unsupported]  what to use instead of a name, or of a whole module, that we leave out
@@ -17,12 +19,14 @@ from __future__ import annotations
 
 import functools
 import importlib
+import sys
 import tomllib
 import types
 from collections import defaultdict
 from importlib import resources
 from typing import Any
 
+from tf1compat.api import version
 from tf1compat.errors import user_line
 
 ROOT = "tf"
@@ -33,15 +37,26 @@ class Tables:
         # Public module -> public name -> (our module, our name).
         self.names: dict[str, dict[str, tuple[str, str]]] = defaultdict(dict)
         self.mirrors: dict[str, list[str]] = defaultdict(list)
+        self.aliases: dict[str, dict[str, str]] = defaultdict(dict)
+        self.dated: list[tuple[str, str, dict[str, str]]] = []  # Limit, header, entries.
         self.differences: dict[str, str] = {}
         self.unsupported: dict[str, str] = {}
         for file in sorted((resources.files(__package__) / "names").iterdir(), key=str):
-            for header, entries in tomllib.loads(file.read_text()).items():
-                self._add(header, entries)
-        paths = [path.split(".") for path in [*self.names, *self.mirrors]]
+            for header, entries in tomllib.loads(file.read_text("utf-8")).items():
+                self.add(header, entries)
+        paths = [path.split(".") for path in [*self.names, *self.mirrors, *self.aliases]]
         self.modules = {".".join(path[: end + 1]) for path in paths for end in range(len(path))}
 
-    def _add(self, header: str, entries: dict[str, str]) -> None:
+    def add(self, header: str, entries: dict[str, str]) -> None:
+        if header.startswith("<"):
+            limit, _, header = header[1:].partition(" ")
+            self.dated.append((limit, header, entries))
+            return
+        if header == "aliases":
+            for names, original in entries.items():
+                for path, _, name in (name.rpartition(".") for name in names.split()):
+                    self.aliases[path][name] = original
+            return
         if header == "mirrors":
             for paths, originals in entries.items():
                 for path in paths.split():
@@ -61,24 +76,47 @@ class Tables:
         """Where a name comes from: (our module, our name), the path of a submodule, or None."""
         if name in self.names.get(path, ()):
             return self.names[path][name]
+        if name in self.aliases.get(path, ()):
+            return self.find(self.aliases[path][name])
         if f"{path}.{name}" in self.modules:
             return f"{path}.{name}"
         found = (self.locate(original, name) for original in self.mirrors.get(path, ()))
         return next(filter(None, found), None)
 
+    def find(self, dotted: str) -> tuple[str, str] | str | None:
+        """`locate`, for a whole name such as tf.nn.relu."""
+        place: tuple[str, str] | str | None = ROOT
+        for name in dotted.split(".")[1:]:
+            place = self.locate(place, name) if isinstance(place, str) else None
+        return place
+
+    def advice(self, path: str) -> str:
+        """What to use instead of a name that we leave out, or of the nearest module around it."""
+        path = path.replace(f"{ROOT}.compat.v1.", f"{ROOT}.")
+        while path and path not in self.unsupported:
+            path = path.rpartition(".")[0]
+        return self.unsupported.get(path, "")
+
     def lacking(self, path: str) -> str:
-        """The error for a public name that we do not have, with advice if there is any."""
-        advice = (
-            text for name, text in self.unsupported.items() if f"{path}.".startswith(f"{name}.")
-        )
-        return f"tf1compat does not support {path}. {next(advice, '')}".strip()
+        """The error for a public name that we do not have."""
+        return f"tf1compat does not support {path}. {self.advice(path)}".strip()
 
     def listed(self, path: str) -> set[str]:
         inner = {m.rpartition(".")[2] for m in self.modules if m.rpartition(".")[0] == path}
-        return inner.union(self.names.get(path, ()), *map(self.listed, self.mirrors.get(path, ())))
+        aliases = [name for name in self.aliases.get(path, ()) if self.locate(path, name)]
+        mirrored = map(self.listed, self.mirrors.get(path, ()))
+        return inner.union(self.names.get(path, ()), aliases, *mirrored)
 
 
 tables = functools.cache(Tables)
+
+
+def pose_as(release: str) -> None:
+    """Report an earlier version, with the names and argument orders that only it had."""
+    version.VERSION = version.spelled_out(release)
+    for limit, header, entries in tables().dated:
+        if version.numbers(release) < version.numbers(limit):
+            tables().add(header, entries)
 
 
 class Module(types.ModuleType):
@@ -96,7 +134,7 @@ class Module(types.ModuleType):
             reason = tables().lacking(f"{self._path}.{name}")
             message = f"module '{self.__name__}' has no attribute '{name}': {reason}"
             raise AttributeError(f"{message}\n  {user_line()}")
-        value = module(place) if isinstance(place, str) else _load(*place)
+        value = module(place) if isinstance(place, str) else load(*place)
         setattr(self, name, value)
         return value
 
@@ -104,9 +142,10 @@ class Module(types.ModuleType):
         return sorted(tables().listed(self._path))
 
 
-def _load(source: str, name: str) -> Any:
-    importlib.import_module("tf1compat.ops")  # Tensors get their operators there.
+def load(source: str, name: str) -> Any:
     found: Any = importlib.import_module(f"tf1compat.{source}")
+    if "tf1compat.graph" in sys.modules:
+        importlib.import_module("tf1compat.ops")  # Tensors get their operators there.
     return functools.reduce(getattr, name.split("."), found)
 
 

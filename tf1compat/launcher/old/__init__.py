@@ -1,0 +1,1 @@
+"""Functions and methods that other libraries have removed or made stricter."""

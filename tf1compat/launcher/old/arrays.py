@@ -1,0 +1,123 @@
+"""NumPy's functions as they were before 1.20. A call that is still valid has today's result."""
+
+from __future__ import annotations
+
+import functools
+import math
+import sys
+from collections.abc import Callable, Iterator, MappingView
+from typing import Any
+
+import numpy as np
+
+# `from numpy import *` did not hide these builtins.
+_BUILTINS = {"abs", "bool", "max", "min", "pow", "round"}
+EXPORTED = [*(name for name in np.__all__ if name not in _BUILTINS), "Inf", "NaN", "mat", "product"]
+NINF, NZERO, PZERO = -np.inf, -0.0, 0.0
+sctypes = {
+    "int": [np.int8, np.int16, np.int32, np.int64],
+    "uint": [np.uint8, np.uint16, np.uint32, np.uint64],
+    "float": [np.float16, np.float32, np.float64, np.longdouble],
+    "complex": [np.complex64, np.complex128, np.clongdouble],
+    "others": [bool, object, bytes, str, np.void],
+}
+
+
+class _Casts:
+    def __getitem__(self, dtype: Any) -> Callable[[Any], np.ndarray]:
+        return lambda value: np.asarray(value).astype(dtype)
+
+
+cast = _Casts()
+
+
+def _adapted(adapter: Callable[..., Any], function: Any) -> Any:
+    return functools.update_wrapper(functools.partial(adapter, function), function)
+
+
+def _ragged(function: Any, *args: Any, **kwargs: Any) -> Any:
+    """Lists of unequal lengths make an array of objects."""
+    try:
+        return function(*args, **kwargs)
+    except ValueError as error:
+        if "inhomogeneous" not in str(error) or not args:
+            raise
+    return function(np.array(args[0], dtype=object), *args[1:], **kwargs)
+
+
+def _array(function: Any, /, *args: Any, **kwargs: Any) -> Any:
+    if kwargs.get("copy") is False:  # This meant "only if needed", and now means "never".
+        kwargs["copy"] = None
+    return _ragged(function, *args, **kwargs)
+
+
+def _save(function: Any, file: Any, arr: Any, *args: Any, **kwargs: Any) -> None:
+    function(file, asanyarray(arr), *args, **kwargs)
+
+
+def _of_any_iterable(function: Any, *args: Any, **kwargs: Any) -> Any:
+    if args and isinstance(args[0], Iterator | MappingView):
+        args = list(args[0]), *args[1:]
+    return function(*args, **kwargs)
+
+
+def _renaming(old: str, new: str, function: Any) -> Any:
+    return _adapted(functools.partial(_renamed, old, new), function)
+
+
+def _renamed(old: str, new: str, function: Any, *args: Any, **kwargs: Any) -> Any:
+    return function(*args, **{new if key == old else key: value for key, value in kwargs.items()})
+
+
+array = _adapted(_array, np.array)
+save = _adapted(_save, np.save)
+asanyarray, asarray, shape, choice, permutation = (
+    _adapted(_ragged, function)
+    for function in (np.asanyarray, np.asarray, np.shape, np.random.choice, np.random.permutation)
+)
+column_stack, concatenate, dstack, hstack, stack, vstack = (
+    _adapted(_of_any_iterable, function)
+    for function in (np.column_stack, np.concatenate, np.dstack, np.hstack, np.stack, np.vstack)
+)
+histogram = _renaming("normed", "density", np.histogram)
+percentile = _renaming("interpolation", "method", np.percentile)
+quantile = _renaming("interpolation", "method", np.quantile)
+
+
+def reshape(a: Any, *args: Any, **kwargs: Any) -> Any:
+    return _renamed("newshape", "shape", np.reshape, a, *args, **kwargs)
+
+
+def linspace(start: Any, stop: Any, num: Any = 50, *args: Any, **kwargs: Any) -> Any:
+    return np.linspace(start, stop, int(num), *args, **kwargs)
+
+
+def set_printoptions(*args: Any, **kwargs: Any) -> None:
+    threshold = kwargs.get("threshold")
+    if threshold is not None and math.isnan(float(threshold)):
+        kwargs["threshold"] = sys.maxsize
+    np.set_printoptions(*args, **kwargs)
+
+
+def fromstring(string: Any, dtype: Any = float, count: int = -1, sep: str = "") -> np.ndarray:
+    if sep:
+        return np.fromstring(string, dtype, count, sep=sep)
+    return np.frombuffer(
+        string.encode() if isinstance(string, str) else string, dtype, count
+    ).copy()
+
+
+def asfarray(a: Any, dtype: Any = np.float64) -> np.ndarray:
+    return np.asarray(a, dtype if np.issubdtype(dtype, np.inexact) else np.float64)
+
+
+def asscalar(a: Any) -> Any:
+    return a.item()
+
+
+def in1d(ar1: Any, ar2: Any, assume_unique: bool = False, invert: bool = False) -> np.ndarray:
+    return np.isin(ar1, ar2, assume_unique, invert).ravel()
+
+
+def msort(a: Any) -> np.ndarray:
+    return np.sort(a, axis=0)

@@ -1,0 +1,56 @@
+"""The standard library as it was in Python 3.7."""
+
+from __future__ import annotations
+
+import importlib.machinery
+import importlib.util
+import inspect
+import random
+import sys
+import types
+from collections.abc import Set
+from typing import Any, NamedTuple
+
+from tf1compat.launcher.sources import Loader
+
+
+class ArgSpec(NamedTuple):
+    args: list[str]
+    varargs: str | None
+    keywords: str | None
+    defaults: tuple[Any, ...] | None
+
+
+def getargspec(func: Any) -> ArgSpec:
+    return ArgSpec(*inspect.getfullargspec(func)[:4])
+
+
+def _whole(number: Any) -> Any:
+    return int(number) if number is not None and number == int(number) else number
+
+
+def randint(a: Any, b: Any) -> int:
+    return random.randint(_whole(a), _whole(b))
+
+
+def randrange(start: Any, stop: Any = None, step: Any = 1) -> int:
+    return random.randrange(_whole(start), _whole(stop), _whole(step))
+
+
+def sample(population: Any, k: int, **options: Any) -> list[Any]:
+    items = tuple(population) if isinstance(population, Set) else population
+    return random.sample(items, k, **options)
+
+
+def seed(a: Any = None, version: int = 2) -> None:
+    is_accepted = a is None or isinstance(a, int | float | str | bytes | bytearray)
+    random.seed(a if is_accepted else hash(a) % 2**64, version)
+
+
+def load_source(name: str, pathname: str) -> types.ModuleType:
+    loader = Loader(name, pathname)
+    spec = importlib.machinery.ModuleSpec(name, loader, origin=pathname)
+    spec.has_location = True
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    loader.exec_module(module)
+    return module

@@ -1,0 +1,98 @@
+"""Runs a script, a module or a notebook as `python` would."""
+
+from __future__ import annotations
+
+import argparse
+import builtins
+import importlib.util
+import os
+import sys
+import types
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from tf1compat.launcher import ownership, tracebacks
+from tf1compat.launcher.installation import install
+from tf1compat.launcher.sources import Loader
+
+
+def add_language_options(parser: argparse.ArgumentParser) -> None:
+    """The options that say how to read a program. `install` takes them by the same names."""
+    parser.add_argument(
+        "--python2", action="store_true", help="read all of the program's files as Python 2"
+    )
+    parser.add_argument(
+        "--tf-version",
+        metavar="X.Y",
+        type=_version,
+        help="the TensorFlow that the program was written for, such as 0.12 (default: 1.15)",
+    )
+
+
+def _version(text: str) -> str:
+    from tf1compat.api.version import spelled_out
+
+    try:
+        return spelled_out(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def run(target: str, args: Sequence[str] = (), *, module: bool = False) -> None:
+    """Run a program as `__main__`. What it raises, SystemExit included, reaches the caller."""
+    install()
+    sys.excepthook = tracebacks.show
+    sys.argv = [target, *args]
+    if module:
+        return _run_module(target)
+    path = os.path.join(target, "__main__.py") if os.path.isdir(target) else target
+    if not os.path.isfile(path):
+        refuse(f"can't open file {path!r}: no such file", status=2)
+    _look_first_in(os.path.dirname(os.path.realpath(path)))
+    if path.endswith(".ipynb"):
+        return _run_notebook(path)
+    run_file(os.path.abspath(path))
+
+
+def refuse(reason: str, status: int) -> NoReturn:
+    print(f"tf1compat: {reason}", file=sys.stderr)
+    sys.exit(status)
+
+
+def run_file(path: str, name: str = "__main__") -> None:
+    loader = Loader(name, path)
+    exec(loader.compile(), new_main(name, __file__=path, __loader__=loader, __cached__=None))
+
+
+def _run_notebook(path: str) -> None:
+    from tf1compat.launcher import cells, notebooks
+
+    try:
+        notebooks.run_notebook(path, new_main())
+    except cells.NotANotebook as error:
+        refuse(str(error), status=2)
+
+
+def _run_module(name: str) -> None:
+    _look_first_in(os.getcwd())
+    ownership.adopted.add(name.partition(".")[0])
+    spec = importlib.util.find_spec(name)
+    if spec and spec.submodule_search_locations is not None:
+        spec = importlib.util.find_spec(name := f"{name}.__main__")
+    if spec is None:
+        refuse(f"No module named {name}", status=1)
+    sys.argv[0] = str(spec.origin)
+    found = {**vars(importlib.util.module_from_spec(spec)), "__name__": "__main__"}
+    exec(spec.loader.get_code(name), new_main(**found))  # type: ignore[union-attr]
+
+
+def _look_first_in(folder: str) -> None:
+    """Replace the entry that Python made for the `tf1compat` command, if it made one."""
+    sys.path[: 0 if sys.flags.safe_path else 1] = [folder]
+
+
+def new_main(name: str = "__main__", **attributes: Any) -> dict[str, Any]:
+    """The namespace of a new main module. It stays in place, for pickle and for exit handlers."""
+    main = sys.modules["__main__"] = sys.modules[name] = types.ModuleType(name)
+    vars(main).update(attributes, __builtins__=builtins)
+    return vars(main)

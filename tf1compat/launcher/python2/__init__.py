@@ -1,0 +1,1 @@
+"""Python 2 sources: their syntax, and the meanings that changed."""
