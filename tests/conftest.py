@@ -1,8 +1,11 @@
+import os
+
 import hypothesis
 import pytest
 
 import tf1compat
 
+os.environ["TF1COMPAT_CACHE"] = "0"
 tf1compat.install()
 hypothesis.settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True)
 hypothesis.settings.load_profile("quick")
@@ -12,3 +15,9 @@ hypothesis.settings.load_profile("quick")
 def fresh_graph(tmp_path, monkeypatch):
     tf1compat.reset_default_graph()
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+
+
+@pytest.fixture
+def interpreted(monkeypatch):
+    """Run every stage in NumPy, as happens for shapes that are too rare to compile."""
+    monkeypatch.setattr("tf1compat.runtime.compiled.Program.is_worth_compiling", lambda *_: False)

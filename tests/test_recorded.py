@@ -20,17 +20,26 @@ def assert_same_arrays(found, expected):
         np.testing.assert_allclose(got[2], want[2], rtol=tolerance, atol=tolerance * scale / 4)
 
 
-@pytest.mark.parametrize("name", CASES)
-def test_case(name):
+def assert_as_recorded(name, **options):
     family, _, case = name.partition(".")
-    build, expected = harness.cases(family)[case], dict(ANSWERS[family][case])
-    found = harness.observe(build)
+    found, expected = harness.observe(harness.cases(family)[case], **options), ANSWERS[family][case]
+    if options:  # Constants have shapes that are known better, and some errors then come sooner.
+        if "values" not in expected:
+            return
+        found["shapes"] = expected["shapes"]
     assert found.keys() == expected.keys(), found
     for key in found:
         if key in ("values", "gradients"):
             assert_same_arrays(found[key], expected[key])
         else:
             assert found[key] == expected[key]
-    if "values" in expected:
-        on_host = harness.observe(build, as_constants=True, differentiate=False)
-        assert_same_arrays(on_host["values"], expected["values"])
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_compiled(name):
+    assert_as_recorded(name)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_interpreted(name, interpreted):
+    assert_as_recorded(name, as_constants=True)

@@ -1,10 +1,9 @@
-"""A compiled stage: step(written state, read state, inputs) -> (written state, outputs)."""
+"""A stage of numeric ops. It is compiled for the shapes that recur, and interpreted for others."""
 
 from __future__ import annotations
 
 import collections
 import threading
-import warnings
 import weakref
 from collections.abc import Sequence
 from typing import Any
@@ -12,18 +11,22 @@ from typing import Any
 import jax
 import numpy as np
 
-from tf1compat.graph.folding import is_concrete
 from tf1compat.graph.nodes import Operation, Tensor
 from tf1compat.graph.registry import Array
-from tf1compat.runtime import interrupts
+from tf1compat.runtime import placement, profile, settings
 from tf1compat.runtime.evaluator import Env
+from tf1compat.runtime.executable import Executable, Interface
+from tf1compat.runtime.plan import with_inner_ops
 from tf1compat.runtime.staging import Segment
-from tf1compat.runtime.state import on_cpu
-from tf1compat.runtime.trace import Trace
 
 _LARGEST_BAKED = 1024  # Elements. A larger literal is passed in, to keep compiling quick.
-_SMALLEST_DONATED = 1 << 16  # Bytes. Below this, fresh buffers cost less than guarding old ones.
 _MOST_EXECUTABLES = 256  # Each holds megabytes, and dozens of the process's memory maps.
+_MOST_COUNTED_SHAPES = 1024
+
+# Rough costs in seconds. A clock would be more exact, but runs would then not be repeatable.
+_COMPILE, _COMPILE_PER_OP = 0.05, 0.005
+_INTERPRET_PER_OP, _INTERPRET_PER_ELEMENT = 40e-6, 2e-9
+_TYPICAL_TRIPS = 10
 
 
 class Program:
@@ -32,12 +35,30 @@ class Program:
     Old scripts build ops inside their loops. Each pass is a new plan, but seldom a new program.
     """
 
-    def __init__(self, first: CompiledStage) -> None:
+    def __init__(self, first: CompiledStage, transient: bool) -> None:
         self.first = first
         self.executables: dict[Any, Executable] = {}
+        self.growth = 0.0  # Elements made for each element given, the last time.
+        self.fresh = not transient
+        ops = first.segment.active
+        inner = sum(1 for _ in with_inner_ops([op.primal for op in ops])) - len(ops)
+        self._price = _COMPILE + _COMPILE_PER_OP * (len(ops) + inner)
+        self._overhead = _INTERPRET_PER_OP * (len(ops) + _TYPICAL_TRIPS * inner)
+        self._spent: dict[Any, float] = {}
+
+    def is_worth_compiling(self, key: Any, given: int) -> bool:
+        """The first shapes are. Others are once interpreting them has cost as much as a compile."""
+        cost = self._overhead + _INTERPRET_PER_ELEMENT * self.growth * given
+        spent = self._spent.pop(key, 0) + cost
+        if self.fresh or spent >= self._price:
+            return True
+        self._spent[key] = spent
+        if len(self._spent) > _MOST_COUNTED_SHAPES:
+            self._spent.pop(next(iter(self._spent)), None)
+        return False
 
     def add(self, key: Any, executable: Executable) -> None:
-        self.executables[key] = executable
+        self.executables[key], self.fresh = executable, False
         with _oldest_lock:
             _oldest.append((weakref.ref(self), key))
             if len(_oldest) > _MOST_EXECUTABLES:
@@ -55,33 +76,24 @@ class _Programs(dict[Any, Any]):
 
 class _DeviceLiterals(dict[Tensor, Array]):
     def __missing__(self, tensor: Tensor) -> Array:
-        return self.setdefault(tensor, jax.device_put(tensor.op.attrs["value"]))
+        return self.setdefault(tensor, placement.to_device(tensor.op.attrs["value"]))
 
 
-class CompiledStage:
-    def __init__(self, segment: Segment) -> None:
-        self.segment, plan, ops = segment, segment.plan, segment.active
-        members = set(ops)
-        used = dict.fromkeys(t for op in ops for t in op.inputs)
-        literals = [t for t in used if plan.is_literal(t)]
-        given = [t for t in used if t in plan.feeds or t.op not in members]
-        given = [t for t in given if not plan.is_literal(t) and t not in plan.aliases]
-        self.inputs = [t for t in given if t not in segment.concrete]
-        self.pinned = [t for t in given if t in segment.concrete]
-        self.pinned += [t for t in used if t in plan.aliases and t in segment.concrete]
-        self.written = list(dict.fromkeys(key for op in ops for key in op.written_state()))
-        read = dict.fromkeys(key for op in ops for key in plan.reads(op))
-        written = set(self.written)
-        self.read = [key for key in read if key not in written]
-
-        graph = ops[0].graph
-        programs, structure = graph.attachment(_Programs), self._structure(literals)
-        firsts = programs.setdefault(structure, literals)
+class CompiledStage(Interface):
+    def __init__(self, segment: Segment, transient: bool = False) -> None:
+        """`transient` says that even the first shapes are unlikely to come again."""
+        super().__init__(segment)
+        self.keys = {*self.written, *self.read}
+        graph = segment.active[0].graph
+        programs, structure = graph.attachment(_Programs), self._structure()
+        firsts = programs.setdefault(structure, self.literals)
         # A literal that differs between stages of one structure becomes an argument.
-        passed = [self._is_passed(t, first) for t, first in zip(literals, firsts)]
-        self.literals = [t for t, is_passed in zip(literals, passed) if is_passed]
-        self.constants = [graph.attachment(_DeviceLiterals)[t] for t in self.literals]
-        self.program = programs.setdefault((structure, tuple(passed)), Program(self))
+        passed = tuple(self._is_passed(t, first) for t, first in zip(self.literals, firsts))
+        self.passed = [t for t, is_passed in zip(self.literals, passed) if is_passed]
+        self.constants = [graph.attachment(_DeviceLiterals)[t] for t in self.passed]
+        if (structure, passed) not in programs:
+            programs[structure, passed] = Program(self, transient)
+        self.program: Program = programs[structure, passed]
 
     def _is_passed(self, literal: Tensor, first: Tensor) -> bool:
         if literal in self.segment.concrete or literal.dtype.on_host:
@@ -89,13 +101,13 @@ class CompiledStage:
         value = literal.op.attrs["value"]
         return value.size > _LARGEST_BAKED or value.tobytes() != first.op.attrs["value"].tobytes()
 
-    def _structure(self, literals: list[Tensor]) -> tuple[Any, ...]:
+    def _structure(self) -> tuple[Any, ...]:
         """All that decides the traced code, with positions in the place of identities."""
         segment, aliases = self.segment, self.segment.plan.aliases
         made = (t for op in segment.active for t in op.products)
-        things = [*self.written, *self.read, *segment.active, *self.inputs, *self.pinned, *literals]
+        things = [*self.written, *self.read, *segment.active, *self.inputs, *self.pinned]
         place: dict[Any, int] = {}
-        for thing in [*things, *made]:
+        for thing in [*things, *self.literals, *made]:
             place.setdefault(thing, len(place))
 
         def frozen(value: Any) -> Any:
@@ -117,7 +129,7 @@ class CompiledStage:
 
         return (
             tuple(map(describe, segment.active)),
-            tuple(map(describe_literal, literals)),
+            tuple(map(describe_literal, self.literals)),
             tuple(place[t] for t in segment.outputs),
             tuple(t.dtype for t in self.inputs),
             (len(self.written), len(self.read), len(self.pinned)),
@@ -135,22 +147,33 @@ class CompiledStage:
     def run(self, run: Any, env: Env) -> None:
         state, inputs = run.state, [env[tensor] for tensor in self.inputs]
         with state.lock:
-            written, read = [state[k] for k in self.written], [state[k] for k in self.read]
-            key = [
+            held = [state[k] for k in self.written], [state[k] for k in self.read]
+            key = (
                 run.differentiating,
-                *[x is not None and x.shape for x in inputs + written + read],
-            ]
+                *[x is not None and x.shape for x in inputs + held[0] + held[1]],
+            )
             pinned: Sequence[Array] = ()
             if self.pinned:
                 pinned = [np.asarray(run.value(t, self.segment.plan, env)) for t in self.pinned]
-                key += map(_value_key, pinned)
-            inputs += self.constants
-            step = self.program.executables.get(tuple(key))
+                key += tuple(map(_value_key, pinned))
+            step = self.program.executables.get(key)
             if step is None:
-                step = self._compile(written, read, inputs, pinned, run.differentiating)
-                self.program.add(tuple(key), step)
+                given = 1 + sum(getattr(value, "size", 0) for value in inputs)
+                must = run.differentiating or placement.spans_processes()
+                if not (must or self.program.is_worth_compiling(key, given)):
+                    del held  # What nothing else refers to can be changed in place.
+                    run.interpret(self.segment, env)
+                    self.program.growth = self.segment.elements_made(env) / given
+                    return
+            if not state.on_host.isdisjoint(self.keys):
+                held = state.to_device(self.written), state.to_device(self.read)
+            inputs += self.constants
+            if step is None:
+                step = self._compile((*held, inputs), pinned, run.differentiating)
+                self.program.growth = step.elements / given
+                self.program.add(key, step)
             with step.guard:
-                written, outputs, failure = step.call(written, read, inputs)
+                written, outputs, failure = step.call(*held, inputs)
                 if run.differentiating:
                     written = jax.lax.stop_gradient(written)
                 state.update(zip(self.written, written))
@@ -164,8 +187,17 @@ class CompiledStage:
         for index, value in step.folded:
             env[self.segment.outputs[index]] = value
 
-    def _compile(self, *arguments: Any) -> Executable:
-        executable = Executable(self, *arguments)
+    def _compile(
+        self, arguments: Any, pinned: Sequence[Array], differentiating: bool
+    ) -> Executable:
+        def label() -> str:
+            why = [f"{t.name} {x.shape}" for t, x in zip(self.inputs, arguments[2])]
+            why += [f"{t.name}={x.ravel()[:4].tolist()}" for t, x in zip(self.pinned, pinned)]
+            cause = "first run" if self.program.fresh else "recurring " + ", ".join(why[:4])
+            return f"{self.segment.label}: {cause}"
+
+        with settings.measuring(profile.COMPILING, label):
+            executable = Executable(self, arguments, pinned, differentiating)
         # Later stages of this structure find their own ops through those of the first.
         mine = dict(zip(self.segment.active, self.program.first.segment.active))
         executable.checks = [c._replace(op=mine.get(c.op, c.op)) for c in executable.checks]
@@ -174,42 +206,3 @@ class CompiledStage:
 
 def _value_key(value: np.ndarray) -> tuple[Any, ...]:
     return value.shape, value.dtype, tuple(value.flat) if value.dtype == object else value.tobytes()
-
-
-class Executable:
-    """One stage, traced and compiled for one set of shapes and pinned values."""
-
-    def __init__(
-        self,
-        stage: CompiledStage,
-        written: list[Array],
-        read: list[Array],
-        inputs: list[Array],
-        pinned: Sequence[Array],
-        differentiating: bool,
-    ) -> None:
-        self.checks: list[Any] = []
-        self.folded: list[tuple[int, Array]] = []  # Outputs that tracing alone has found.
-
-        def step(written: list[Array], read: list[Array], inputs: list[Array]) -> Any:
-            trace = Trace(dict(zip(stage.written + stage.read, written + read)), differentiating)
-            env = dict(zip(stage.inputs + stage.literals + stage.pinned, [*inputs, *pinned]))
-            trace.evaluate(stage.segment, env)
-            outputs = [env[tensor] for tensor in stage.segment.outputs]
-            self.checks = trace.checks
-            self.folded = [(i, value) for i, value in enumerate(outputs) if is_concrete(value)]
-            outputs = [None if is_concrete(value) else value for value in outputs]
-            return [trace.state[key] for key in stage.written], outputs, trace.failure
-
-        size = sum(value.nbytes for value in written if value is not None)
-        donates = size >= _SMALLEST_DONATED and not differentiating
-        self.guard = interrupts.Deferred() if donates else interrupts.ALLOWED
-        self.call = jax.jit(step, donate_argnums=(0,) if donates else ())
-        self.waits = False
-        if not differentiating:
-            traced = self.call.trace(written, read, inputs)
-            *results, failure = traced.out_info
-            self.waits = on_cpu() and failure is None and bool(jax.tree.leaves(results))
-            with warnings.catch_warnings():
-                warnings.filterwarnings("ignore", "Some donated buffers")
-                self.call = traced.lower().compile()  # type: ignore[assignment]

@@ -81,6 +81,10 @@ class BaseEvaluator(abc.ABC):
     def replaying(self, state: dict[Operation, Array]) -> Self:
         """An evaluator that starts from `state`, and whose effects are thrown away."""
 
+    def tapes(self, op: Operation, segment: Segment) -> bool:
+        """Whether to keep the op's pullback for its gradient, which else evaluates it again."""
+        return op in segment.taped and bool(op.blocks or not segment.on_host)
+
     def value(self, tensor: Tensor, plan: Plan, env: Env) -> Any:
         if tensor in env:
             return env[tensor]
@@ -111,7 +115,7 @@ class BaseEvaluator(abc.ABC):
         if op.entry is not None:
             env[op.entry] = Entry([self.peek(key) for key in op.written_state()])
         exact = any(t in segment.concrete for t in op.outputs)
-        if op in segment.taped and not exact and (op.blocks or not segment.on_host):
+        if not exact and self.tapes(op, segment):
             results, self.pullbacks[op] = self._tape(op, inputs, segment.taped[op])
         else:
             results = self.compute(op, inputs, exact)

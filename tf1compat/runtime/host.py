@@ -15,6 +15,7 @@ from tf1compat.graph.evaluation import Untraceable
 from tf1compat.graph.folding import typed
 from tf1compat.graph.nodes import Block, Operation, Tensor
 from tf1compat.graph.registry import Array
+from tf1compat.runtime import profile, settings
 from tf1compat.runtime.compiled import CompiledStage
 from tf1compat.runtime.evaluator import (
     BaseEvaluator,
@@ -24,6 +25,7 @@ from tf1compat.runtime.evaluator import (
     block_plan,
     smooth_outputs,
 )
+from tf1compat.runtime.interpreter.traced_op import TracedOp
 from tf1compat.runtime.plan import Plan
 from tf1compat.runtime.staging import Segment, cut
 from tf1compat.runtime.state import Resources, State, initialized
@@ -45,42 +47,69 @@ class HostRef(Slot):
         return initialized(self.run.state.snapshot(self.key), self.key)
 
     def write(self, value: Array) -> None:
-        self.run.state.store(self.key, plain(value))
+        self.run.state.store(self.key, np.asarray(plain(value)))
 
     def scatter(self, index: Any, updates: Array, how: str = "set") -> None:
-        table = np.array(self.read())
+        table = self.run.state.writable(self.key)
         if how == "set":
             table[index] = updates
         else:
             getattr(np, {"min": "minimum", "max": "maximum"}.get(how, how)).at(
                 table, index, updates
             )
-        self.write(table)
 
 
 class Stages:
     """A plan, or a part of one, ready to run."""
 
     def __init__(self, plan: Plan, part: Segment | None = None) -> None:
-        self.plan = plan
+        self.plan, self.segment = plan, part
         segments = cut(plan, (part or plan).ops, (part or plan).outputs)
-        self.stages: list[Any] = [s if s.on_host else CompiledStage(s) for s in segments]
+        # The shapes in a loop that the host drives often grow. What leads up to it runs once.
+        in_loop = plan.block is not None and plan.block.is_loop
+        transient = in_loop or any(_is_loop(op) for s in segments if s.on_host for op in s.active)
+        self.stages: list[Any] = [
+            HostStage(s) if s.on_host else CompiledStage(s, transient) for s in segments
+        ]
 
     def run(self, run: HostRun, env: Env) -> None:
         for position, stage in enumerate(self.stages):
-            if type(stage) is Segment:
-                run.evaluate(stage, env)
-                continue
             try:
-                stage.run(run, env)
+                if settings.current.profile is None:
+                    stage.run(run, env)
+                else:
+                    _run_measured(stage, run, env)
             except Untraceable as failure:
                 failure.op.untraceable = True
                 self.stages[position] = Stages(self.plan, stage.segment)
                 self.stages[position].run(run, env)
 
 
+def _is_loop(op: Operation) -> bool:
+    return any(block.is_loop for block in op.blocks)
+
+
+def _run_measured(stage: Any, run: HostRun, env: Env) -> None:
+    kind = profile.DEVICE if isinstance(stage, CompiledStage) else profile.HOST
+    with settings.measuring(kind, lambda: stage.segment.label):
+        stage.run(run, env)
+
+
+class HostStage:
+    def __init__(self, segment: Segment) -> None:
+        self.segment = segment
+
+    def run(self, run: HostRun, env: Env) -> None:
+        run.evaluate(self.segment, env)
+
+
 class _BlockStages(dict[Block, Stages]):
     pass
+
+
+class _TracedOps(dict[Operation, TracedOp]):
+    def __missing__(self, op: Operation) -> TracedOp:
+        return self.setdefault(op, TracedOp(op))
 
 
 class HostRun(BaseEvaluator):
@@ -102,6 +131,11 @@ class HostRun(BaseEvaluator):
 
     def detached(self) -> HostRun:
         return HostRun(self.state, self.session)
+
+    def interpret(self, segment: Segment, env: Env) -> None:
+        """Run a stage that could be compiled, in NumPy."""
+        with settings.measuring(profile.INTERPRETED, lambda: segment.label):
+            _Interpreter(self.state, self.session, self.deadline).evaluate(segment, env)
 
     def compute(self, op: Operation, inputs: list[Any], exact: bool = False) -> list[Any]:
         rule = op.definition
@@ -126,7 +160,8 @@ class HostRun(BaseEvaluator):
         if block not in cache:
             cache[block] = Stages(block_plan(block, captured))
         stages, env = cache[block], block_env(block, params, captured)
-        stages.run(self, env)
+        with jax.enable_x64(True):  # This may be another thread than the run's own.
+            stages.run(self, env)
         return [self.value(tensor, stages.plan, env) for tensor in block.results]
 
     def differentiate(
@@ -145,8 +180,24 @@ class HostRun(BaseEvaluator):
 
     def replaying(self, state: dict[Operation, Array]) -> HostRun:
         again = HostRun(State(), self.session, self.deadline)
-        again.state.update(state)
+        for key, value in state.items():
+            if value is not None:
+                again.state.store(key, np.asarray(plain(value)))
         return again
+
+
+class _Interpreter(HostRun):
+    def tapes(self, op: Operation, segment: Segment) -> bool:
+        return False
+
+    def compute(self, op: Operation, inputs: list[Any], exact: bool = False) -> list[Any]:
+        if not op.definition.portable and not op.primal.untraceable:
+            try:
+                with np.errstate(all="ignore"):
+                    return op.graph.attachment(_TracedOps)[op](self, jax.tree.map(plain, inputs))
+            except Untraceable:
+                op.primal.untraceable = True
+        return HostRun(self.state, self.session, self.deadline).compute(op, inputs)
 
 
 def _any_tracer(inputs: list[Any]) -> bool:

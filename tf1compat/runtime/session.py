@@ -13,6 +13,7 @@ import jax
 from tf1compat.errors import OpError, unsupported
 from tf1compat.graph.graph import Graph, defaults, pushed
 from tf1compat.graph.scopes import get_default_graph
+from tf1compat.runtime import profile, settings
 from tf1compat.runtime.call import Call, fetch_key
 from tf1compat.runtime.host import HostRun
 from tf1compat.runtime.state import Resources, State
@@ -31,6 +32,8 @@ class Session:
         if graph is not None and not isinstance(graph, Graph):
             raise TypeError(f"graph must be a tf.Graph, but got {type(graph)}")
         self.graph, self._config = graph or get_default_graph(), config
+        if config is not None:
+            settings.apply_gpu_options(config.gpu_options)
         self._timeout_ms = getattr(config, "operation_timeout_in_ms", 0)
         self._state, self._resources = State(), Resources()
         self._calls: dict[Any, Call] = {}
@@ -62,7 +65,8 @@ class Session:
             raise error.with_traceback(None) from None
 
     def _plan(self, key: Any, fetches: Any, feeds: Mapping[Any, Any]) -> Call:
-        call = Call(self.graph, fetches, feeds)
+        with settings.measuring(profile.PLANNING, lambda: "new fetches or feeds"):
+            call = Call(self.graph, fetches, feeds)
         with self._state.lock:
             if len(self._calls) >= _MOST_CALLS:
                 del self._calls[next(iter(self._calls))]

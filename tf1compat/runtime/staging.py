@@ -7,9 +7,12 @@ the later stage is compiled.
 
 from __future__ import annotations
 
+import functools
+import os
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from tf1compat.graph import shapes
 from tf1compat.graph.nodes import Block, Operation, Tensor
@@ -33,6 +36,15 @@ class Segment:
 
     def __post_init__(self) -> None:
         self.active = [op for op in self.ops if not self.plan.is_inert(op)]
+
+    @functools.cached_property
+    def label(self) -> str:
+        last = self.active[-1]
+        place = f"{os.path.basename(last.source.file)}:{last.source.number}"
+        return f"{len(self.active)} ops up to '{last.name}' ({place})"
+
+    def elements_made(self, env: Mapping[Tensor, Any]) -> int:
+        return sum(getattr(env.get(t), "size", 0) for op in self.active for t in op.outputs)
 
 
 def taped_by(ops: Sequence[Operation]) -> dict[Operation, list[int]]:
@@ -73,7 +85,7 @@ def _find_concrete(block: Block) -> set[Tensor] | None:
     for op in reversed(block.ops):
         if needs_host(op):
             return None
-        demanded.update(_static_inputs(op))
+        demanded.update(static_inputs(op))
         if not demanded.isdisjoint(op.outputs) and not op.definition.shape_only:
             if not op.definition.foldable:
                 return None
@@ -82,7 +94,7 @@ def _find_concrete(block: Block) -> set[Tensor] | None:
     return None if any(t.variable in written for t in demanded) else demanded
 
 
-def _static_inputs(op: Operation) -> list[Tensor]:
+def static_inputs(op: Operation) -> list[Tensor]:
     op = op.primal
     inner = [t for block in op.blocks for t in block.captured if t in (concrete_in(block) or ())]
     return [*(op.inputs[i] for i in op.definition.static_inputs(op)), *inner]
@@ -147,7 +159,7 @@ class _Placement:
                 for_host.update(op.inputs)
                 continue
             for_device.update(op.inputs)
-            self.concrete.update(_static_inputs(op))
+            self.concrete.update(static_inputs(op))
             if demanded and not folded:
                 self.pinned |= demanded
             elif demanded and not op.definition.shape_only:

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import sys
 import threading
 from collections.abc import Callable
 from typing import Any
 
 import jax
+import jax.numpy as jnp
 import numpy as np
 
 from tf1compat.errors import FailedPreconditionError
 from tf1compat.graph.nodes import Operation
 from tf1compat.graph.registry import Array
+from tf1compat.runtime import placement
 
 
 class State(dict[Operation, Array]):
@@ -23,10 +26,14 @@ class State(dict[Operation, Array]):
 
     def __init__(self) -> None:
         self.lock = threading.RLock()
+        self.on_host: set[Operation] = set()  # Held in NumPy until compiled code needs them.
 
     def __missing__(self, key: Operation) -> Array:
-        first = key.definition.initial_state
-        return self.setdefault(key, first(key)) if first else None
+        if not key.definition.initial_state:
+            return None
+        with self.lock:
+            self.on_host.add(key)
+            return self.setdefault(key, key.definition.initial_state(key))
 
     def snapshot(self, key: Operation) -> Array:
         with self.lock:
@@ -34,18 +41,28 @@ class State(dict[Operation, Array]):
             if not isinstance(value, jax.Array):
                 return value
             # A NumPy view is free on the CPU, and keeps the buffer from being taken over.
-            return np.asarray(value) if on_cpu() else jax.device_put(value, may_alias=False)
+            return np.asarray(value) if placement.on_cpu() else jnp.copy(value)
 
     def store(self, key: Operation, value: Array) -> None:
-        value = np.array(value)
-        if not key.definition.initial_state and value.dtype != object:
-            value = jax.device_put(value)
+        if value.flags.writeable or not value.flags.owndata:
+            value = np.array(value)
         with self.lock:
+            self.on_host.add(key)
             self[key] = value
 
+    def writable(self, key: Operation) -> np.ndarray:
+        """The value in NumPy, to change in place under the lock. It is copied only if shared."""
+        shared = sys.getrefcount(self[key]) > 2
+        if shared or key not in self.on_host or not self[key].flags.writeable:
+            self.on_host.add(key)
+            self[key] = np.array(initialized(self[key], key))
+        return self[key]
 
-def on_cpu() -> bool:
-    return jax.default_backend() == "cpu"
+    def to_device(self, keys: list[Operation]) -> list[Array]:
+        for key in filter(self.on_host.__contains__, keys):
+            self[key] = placement.to_device(self[key])
+            self.on_host.remove(key)
+        return [self[key] for key in keys]
 
 
 def initialized(value: Array, variable: Operation) -> Array:

@@ -1,0 +1,134 @@
+"""One stage, traced and compiled for one set of shapes and pinned values."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+import threading
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import jax
+
+from tf1compat.graph.folding import is_concrete
+from tf1compat.graph.nodes import Operation, Tensor
+from tf1compat.graph.registry import Array
+from tf1compat.runtime import cache, interrupts, placement, settings
+from tf1compat.runtime.staging import Segment
+from tf1compat.runtime.trace import Trace
+
+_SMALLEST_DONATED = 1 << 16  # Bytes. Below this, fresh buffers cost less than guarding old ones.
+_PATIENCE = 2.0  # Seconds of compiling, after which a terminal is told.
+_compiling = threading.Lock()
+
+
+class Interface:
+    """What a segment takes and changes: step(written, read, inputs) -> (written, outputs)."""
+
+    def __init__(self, segment: Segment) -> None:
+        self.segment, plan, ops = segment, segment.plan, segment.active
+        members = set(ops)
+        used = dict.fromkeys(t for op in ops for t in op.inputs)
+        self.literals = [t for t in used if plan.is_literal(t)]
+        self.passed: list[Tensor] = []  # The literals that follow the inputs as arguments.
+        given = [t for t in used if t in plan.feeds or t.op not in members]
+        given = [t for t in given if not plan.is_literal(t) and t not in plan.aliases]
+        self.inputs = [t for t in given if t not in segment.concrete]
+        self.pinned = [t for t in given if t in segment.concrete]
+        self.pinned += [t for t in used if t in plan.aliases and t in segment.concrete]
+        written = dict.fromkeys(key for op in ops for key in op.written_state())
+        read = dict.fromkeys(key for op in ops for key in plan.reads(op))
+        self.written: list[Operation] = list(written)
+        self.read = [key for key in read if key not in written]
+
+
+class Executable:
+    def __init__(
+        self,
+        stage: Interface,
+        arguments: tuple[list[Array], list[Array], list[Array]],
+        pinned: Sequence[Array],
+        differentiating: bool,
+    ) -> None:
+        self.checks: list[Any] = []
+        self.folded: list[tuple[int, Array]] = []  # Outputs that tracing alone has found.
+        self.elements = 0  # In all the tensors that the stage makes.
+        spread = placement.is_spread() and not differentiating
+        batches = [spread and _is_batch(x) for x in arguments[2][: len(stage.inputs)]]
+
+        def step(written: list[Array], read: list[Array], inputs: list[Array]) -> Any:
+            trace = Trace(dict(zip(stage.written + stage.read, written + read)), differentiating)
+            env = dict(zip(stage.inputs + stage.passed + stage.pinned, [*inputs, *pinned]))
+            for tensor in (t for t, is_batch in zip(stage.inputs, batches) if is_batch):
+                env[tensor] = jax.lax.with_sharding_constraint(
+                    env[tensor], placement.sharding(True)
+                )
+            trace.evaluate(stage.segment, env)
+            outputs = [env[tensor] for tensor in stage.segment.outputs]
+            self.checks, self.elements = trace.checks, stage.segment.elements_made(env)
+            self.folded = [(i, value) for i, value in enumerate(outputs) if is_concrete(value)]
+            outputs = [None if is_concrete(value) else value for value in outputs]
+            return [trace.state[key] for key in stage.written], outputs, trace.failure
+
+        size = sum(value.nbytes for value in arguments[0] if value is not None)
+        donates = size >= _SMALLEST_DONATED and not differentiating
+        self.guard = interrupts.Deferred() if donates else interrupts.ALLOWED
+        options: dict[str, Any] = {"donate_argnums": (0,) if donates else ()}
+        if spread:
+            options["out_shardings"] = placement.sharding()
+            arguments = _placed(batches, *arguments)
+        self.call: Callable[..., Any] = jax.jit(step, **options)
+        self.waits = False
+        if differentiating:
+            return
+        with _announced(stage.segment):
+            traced = self.call.trace(*arguments)
+            call = self.call = _compiled(traced.lower())
+        *results, failure = traced.out_info
+        self.waits = failure is None and bool(jax.tree.leaves(results))
+        if spread:
+            self.call = lambda *arguments: call(*_placed(batches, *arguments))
+
+
+def _is_batch(value: Any) -> bool:
+    return bool(getattr(value, "ndim", 0)) and len(value) >= settings.current.devices
+
+
+def _placed(batches: list[bool], written: Any, read: Any, inputs: list[Array]) -> Any:
+    """A batch that does not divide evenly goes to every device, and the step splits it."""
+    inputs = list(inputs)
+    for index, is_batch in enumerate(batches):
+        even = is_batch and len(inputs[index]) % settings.current.devices == 0
+        inputs[index] = placement.scattered(inputs[index], placement.sharding(even))
+        if isinstance(inputs[index], jax.Array):
+            inputs[index] = jax.device_put(inputs[index], placement.sharding(even))
+    return written, read, inputs
+
+
+def _compiled(lowered: Any) -> Any:
+    with _compiling, warnings.catch_warnings(record=True) as complaints:
+        warnings.simplefilter("always")
+        cache.before_compiling()
+        executable = lowered.compile()
+        # JAX would trip over a damaged entry for ever, and does not say which one it is.
+        if any("Error reading persistent" in str(each.message) for each in complaints):
+            cache.trim(0)
+    return executable
+
+
+@contextlib.contextmanager
+def _announced(segment: Segment) -> Iterator[None]:
+    def announce() -> None:
+        print(f"tf1compat: compiling {segment.label} ...", file=sys.stderr)
+
+    timer = threading.Timer(_PATIENCE, announce)
+    if sys.stderr and sys.stderr.isatty():
+        timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
+warnings.filterwarnings("ignore", "Some donated buffers were not usable")

@@ -1,0 +1,168 @@
+"""Evaluating a jaxpr in NumPy, once its symbolic sizes are given."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import jax
+import numpy as np
+from jax.extend import core
+
+from tf1compat.graph.registry import Array
+from tf1compat.runtime.interpreter import primitives
+
+Function = Callable[..., Any]
+Sizes = dict[str, int]
+_CALLS = {
+    "jit",
+    "pjit",
+    "closed_call",
+    "custom_jvp_call",
+    "custom_vjp_call",
+    "remat2",
+    "checkpoint",
+}
+_ARITHMETIC = {"floordiv": int.__floordiv__, "mod": int.__mod__, "max": max, "min": min}
+
+
+class Routine:
+    """A jaxpr as a flat list of steps over numbered slots."""
+
+    def __init__(self, closed: Any) -> None:
+        self._slots: list[Any] = [None] * len(closed.jaxpr.invars)
+        self._arity, steps = len(self._slots), list[Any]()
+        self._results = self._inline(closed.jaxpr, closed.consts, range(self._arity), steps)
+        needed, self._steps = set(self._results), list[Any]()
+        for equation, inputs, outputs in reversed(steps):
+            if not needed.isdisjoint(outputs):
+                needed.update(inputs)
+                place = outputs if equation.primitive.multiple_results else outputs[0]
+                self._steps.append((_Step(equation), inputs, place))
+        self._steps.reverse()
+
+    def _new(self, value: Any = None) -> int:
+        self._slots.append(value)
+        return len(self._slots) - 1
+
+    def _inline(self, jaxpr: Any, consts: Any, inputs: Any, steps: list[Any]) -> list[int]:
+        places = {var: self._new(np.asarray(x)) for var, x in zip(jaxpr.constvars, consts)}
+        places.update(zip([v for v in jaxpr.invars if v not in places], inputs))
+
+        def place(atom: Any) -> int:
+            if isinstance(atom, core.Literal):
+                return self._new(np.array(atom.val, atom.aval.dtype))
+            return places[atom]
+
+        for equation in jaxpr.eqns:
+            inputs = [place(atom) for atom in equation.invars]
+            if equation.primitive.name in _CALLS:
+                inner = equation.params.get("jaxpr") or equation.params["call_jaxpr"]
+                consts = getattr(inner, "consts", ())
+                outputs = self._inline(getattr(inner, "jaxpr", inner), consts, inputs, steps)
+            else:
+                outputs = [self._new() for _ in equation.outvars]
+                steps.append((equation, inputs, outputs))
+            places.update(zip(equation.outvars, outputs))
+        return [place(atom) for atom in jaxpr.outvars]
+
+    def bound(self, sizes: Sizes) -> Function:
+        steps = [(step.bound(sizes), inputs, place) for step, inputs, place in self._steps]
+
+        def run(*arguments: Array) -> list[Array]:
+            slots = self._slots.copy()
+            slots[: self._arity] = arguments
+            for function, inputs, place in steps:
+                result = function(*[slots[index] for index in inputs])
+                if type(place) is int:
+                    slots[place] = result
+                else:
+                    for index, value in zip(place, result):
+                        slots[index] = value
+            return [slots[index] for index in self._results]
+
+        return run
+
+
+class _Step:
+    def __init__(self, equation: Any) -> None:
+        name, self._params = equation.primitive.name, dict(equation.params)
+        self._rule = _CONTROL_FLOW.get(name) or primitives.rule(equation)
+        if name == "scan":
+            self._params |= _scan_layout(equation)
+        if name in _CONTROL_FLOW:
+            for key in self._params.keys() & {"jaxpr", "cond_jaxpr", "body_jaxpr", "branches"}:
+                self._params[key] = jax.tree.map(Routine, self._params[key])
+        self._open = [key for key, value in self._params.items() if _is_open(value)]
+        self._function = None if self._open else self._rule(**self._params)
+
+    def bound(self, sizes: Sizes) -> Function:
+        if self._function is not None:
+            return self._function
+        return self._rule(**self._params | {k: _closed(self._params[k], sizes) for k in self._open})
+
+
+def _is_open(value: Any) -> bool:
+    if type(value) in (tuple, list):
+        return any(map(_is_open, value))
+    return isinstance(value, Routine) or jax.export.is_symbolic_dim(value)
+
+
+def _closed(value: Any, sizes: Sizes) -> Any:
+    if type(value) in (tuple, list):
+        return tuple([item if type(item) is int else _closed(item, sizes) for item in value])
+    if isinstance(value, Routine):
+        return value.bound(sizes)
+    return eval(_formula(str(value)), _ARITHMETIC, sizes) if _is_open(value) else value
+
+
+@functools.lru_cache(1024)
+def _formula(text: str) -> Any:
+    """JAX prints a symbolic size as arithmetic on our own symbols."""
+    return compile(text.replace("^", "**"), "<size>", "eval")
+
+
+def _scan_layout(equation: Any) -> dict[str, Any]:
+    """Sequences have one axis more outside the body. Versions of JAX count them differently."""
+    body = equation.params["jaxpr"]
+    sliced = sum(v.aval.ndim > x.ndim for v, x in zip(equation.invars, body.in_avals))
+    tables = [v.aval for v, x in zip(equation.outvars, body.out_avals) if v.aval.ndim > x.ndim]
+    carried = len(equation.outvars) - len(tables)
+    fixed = len(equation.invars) - sliced - carried
+    return {"fixed": fixed, "carried": carried, "tables": [(x.shape, x.dtype) for x in tables]}
+
+
+def _scan(
+    *, jaxpr: Function, length: int, reverse: bool, fixed: int, carried: int, tables: Any, **_: Any
+) -> Function:
+    def scan(*inputs: Array) -> list[Array]:
+        consts, carry, rows = inputs[:fixed], inputs[fixed:][:carried], inputs[fixed + carried :]
+        stacked = [np.empty(shape, dtype) for shape, dtype in tables]
+        for index in range(length)[:: -1 if reverse else 1]:
+            found = jaxpr(*consts, *carry, *[x[index] for x in rows])
+            carry = found[:carried]
+            for table, row in zip(stacked, found[carried:]):
+                table[index] = row
+        return [*carry, *stacked]
+
+    return scan
+
+
+def _while(*, cond_jaxpr: Function, body_jaxpr: Function, **params: Any) -> Function:
+    first, second = params["cond_nconsts"], params["cond_nconsts"] + params["body_nconsts"]
+
+    def loop(*inputs: Array) -> Any:
+        carry = inputs[second:]
+        while cond_jaxpr(*inputs[:first], *carry)[0]:
+            carry = body_jaxpr(*inputs[first:second], *carry)
+        return carry
+
+    return loop
+
+
+def _cond(*, branches: Any, **_: Any) -> Function:
+    return lambda index, *inputs: branches[min(max(int(index), 0), len(branches) - 1)](*inputs)
+
+
+_CONTROL_FLOW: dict[str, Any] = {"scan": _scan, "while": _while, "cond": _cond}

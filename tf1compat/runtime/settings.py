@@ -1,0 +1,77 @@
+"""Choices for the whole process, as `tf1compat run` makes them. This does not import JAX."""
+
+from __future__ import annotations
+
+import atexit
+import contextlib
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from tf1compat.runtime.profile import Profile
+
+
+@dataclass
+class Settings:
+    cache: bool = False
+    profile: Profile | None = None
+    devices: int = 1
+
+
+current = Settings()
+_UNMEASURED = contextlib.nullcontext()
+
+
+def measuring(kind: str, label: Callable[[], str]) -> contextlib.AbstractContextManager[None]:
+    return current.profile.measuring(kind, label()) if current.profile else _UNMEASURED
+
+
+def configure(
+    cache: bool | None = None,
+    profile: bool | None = None,
+    devices: int | None = None,
+    precision: str | None = None,
+) -> None:
+    """Call this before the first run. None leaves a setting as it is."""
+    if cache is not None:
+        current.cache = cache and os.environ.get("TF1COMPAT_CACHE") != "0"
+    if profile and current.profile is None:
+        current.profile = Profile()
+        atexit.register(current.profile.report)
+    if devices is not None:
+        if devices < 1:
+            raise ValueError(f"The number of devices must be at least 1, but is {devices}.")
+        current.devices = devices
+        if devices > 1:
+            _ask_for_devices(devices)
+    if precision is not None:
+        _set_in_jax("jax_default_matmul_precision", precision)
+
+
+def _ask_for_devices(count: int) -> None:
+    processes = int(os.environ.get("JAX_NUM_PROCESSES", 1))
+    _set_in_jax("jax_num_cpu_devices", -(-count // processes))
+    if processes > 1:
+        import jax
+
+        own = int(os.environ["JAX_PROCESS_ID"])
+        jax.distributed.initialize(num_processes=processes, process_id=own)
+
+
+def _set_in_jax(option: str, value: Any) -> None:
+    if "jax" in sys.modules:
+        sys.modules["jax"].config.update(option, value)
+    else:
+        os.environ[option.upper()] = str(value)
+
+
+def apply_gpu_options(options: Any) -> None:
+    """As in TensorFlow, those of the first session hold for the process."""
+    if options.allow_growth:
+        os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+    if fraction := options.per_process_gpu_memory_fraction:
+        os.environ.setdefault("XLA_PYTHON_CLIENT_MEM_FRACTION", str(fraction))
+    if options.visible_device_list:
+        _set_in_jax("jax_cuda_visible_devices", options.visible_device_list)
