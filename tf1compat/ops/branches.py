@@ -1,8 +1,9 @@
-"""tf.cond: one op that holds both branches."""
+"""tf.cond, as one op that holds both branches, and the chains of it that tf.case makes."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from jax import lax
@@ -13,9 +14,11 @@ from tf1compat.graph.evaluation import Evaluator, require
 from tf1compat.graph.folding import constant_value, is_concrete
 from tf1compat.graph.nodes import Block, Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array
-from tf1compat.graph.scopes import name_scope
+from tf1compat.graph.scopes import control_dependencies, name_scope
 from tf1compat.graph.shapes import Dims
-from tf1compat.ops import blocks, rules
+from tf1compat.ops import blocks, elementwise, joining, reductions, rules
+from tf1compat.ops.debugging import Assert
+from tf1compat.ops.ordering import identity
 
 
 def _cond(op: Operation, run: Evaluator, *inputs: Array, then: Block, otherwise: Block) -> Any:
@@ -95,3 +98,68 @@ def smart_cond(
     if value is None:
         return cond(pred, true_fn, false_fn, name=name)
     return true_fn() if value else false_fn()
+
+
+def _chain(pairs: Sequence[tuple[Tensor, Any]], default: Any, strict: bool) -> Any:
+    """The result of the first function whose predicate holds."""
+    if not pairs:
+        return default()
+    (predicate, function), *others = pairs
+    return cond(predicate, function, lambda: _chain(others, default, strict), strict)
+
+
+def case(
+    pred_fn_pairs: Any,
+    default: Callable[[], Any] | None = None,
+    exclusive: bool = False,
+    strict: bool = False,
+    name: str = "case",
+) -> Any:
+    if not isinstance(pred_fn_pairs, list | tuple | dict):
+        raise TypeError("fns must be a list, tuple, or dict")
+    pairs = list(pred_fn_pairs.items() if isinstance(pred_fn_pairs, dict) else pred_fn_pairs)
+    if isinstance(pred_fn_pairs, dict) and not isinstance(pred_fn_pairs, OrderedDict):
+        pairs.sort(key=lambda pair: pair[0].name)
+    for pair in pairs:
+        if not isinstance(pair, tuple) or len(pair) != 2:
+            raise TypeError("Each entry in pred_fn_pairs must be a 2-tuple")
+        if getattr(pair[0], "dtype", None) != dtypes.bool:
+            raise TypeError(f"pred must be Tensor of type bool: {pair[0]}")
+    with name_scope(name, "case", [predicate for predicate, _ in pairs]):
+        flags = joining.stack([predicate for predicate, _ in pairs])
+        count, checks = reductions.reduce_sum(elementwise.cast(flags, dtypes.int32)), []
+        if exclusive:
+            message = "Input error: exclusive=True: more than 1 conditions evaluated as True:"
+            checks.append(Assert(count <= 1, [message, flags]))
+        if default is None:
+            message = "Input error: None of conditions evaluated as True:"
+            checks.append(Assert(count > 0, [message, flags]))
+            default = pairs.pop()[1]
+        with control_dependencies(checks):
+            return _chain(pairs, default, strict) if pairs else _awaited(default())
+
+
+def _awaited(result: Any) -> Any:
+    """A result that the open control dependencies apply to, even if it was made earlier."""
+    return nest.map_structure(identity, blocks.as_tensors(result), expand_composites=True)
+
+
+def switch_case(
+    branch_index: Tensor,
+    branch_fns: Any,
+    default: Callable[[], Any] | None = None,
+    name: str = "switch_case",
+) -> Any:
+    if not isinstance(branch_index, Tensor) or not branch_index.dtype.is_integer:
+        raise TypeError(f"branch_index must be an integer Tensor, got {branch_index!r}")
+    if not branch_fns:
+        raise ValueError("Must provide at least one item in branch_fns")
+    if not isinstance(branch_fns, dict) and all(map(callable, branch_fns)):
+        branch_fns = list(enumerate(branch_fns))
+    functions = dict(branch_fns)
+    if sorted(functions) != list(range(len(branch_fns))):
+        raise ValueError(f"branch indices must form contiguous range of [0, {len(branch_fns)})")
+    with name_scope(name, "case", [branch_index]):
+        default = default or functions.pop(len(functions) - 1)
+        pairs = [(elementwise.equal(branch_index, i), fn) for i, fn in functions.items()]
+        return _chain(pairs, default, strict=True)

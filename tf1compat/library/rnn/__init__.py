@@ -1,0 +1,1 @@
+"""Recurrent cells, and the drivers that run them over sequences."""

@@ -1,0 +1,199 @@
+"""Running a cell over a sequence: unrolled, as one Scan, or under a user's loop function."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from tf1compat.graph import dtypes, nest
+from tf1compat.graph.build import constant, convert_to_tensor, is_tensor
+from tf1compat.graph.nodes import Tensor, TensorLike
+from tf1compat.graph.scopes import control_dependencies
+from tf1compat.graph.shapes import TensorShape
+from tf1compat.library.rnn.base import assert_like_rnncell, batch_size_of, batched, zero_states
+from tf1compat.library.variables.scope import variable_scope
+from tf1compat.ops.elementwise import cast
+from tf1compat.ops.joining import concat
+from tf1compat.ops.loops import scan_over, while_loop
+from tf1compat.ops.masking import where
+from tf1compat.ops.ordering import identity
+from tf1compat.ops.reductions import reduce_all
+from tf1compat.ops.shaping import rank, shape, transpose
+from tf1compat.ops.sources import range_, zeros, zeros_like
+from tf1compat.ops.tensor_array import TensorArray
+
+
+def transpose_batch_time(x: Tensor) -> Tensor:
+    if x.rank is None:
+        return transpose(x, concat([[1, 0], range_(2, rank(x))], 0))
+    return x if x.rank < 2 else transpose(x, [1, 0, *range(2, x.rank)])
+
+
+def held(finished: Tensor, old: Any, new: Any) -> Any:
+    """The new state, but the old one in finished rows. What has no rows moves on regardless."""
+
+    def choose(before: Any, after: Any) -> Any:
+        return (
+            after
+            if isinstance(after, TensorArray) or after.rank == 0
+            else where(finished, before, after)
+        )
+
+    nest.assert_same_structure(old, new, check_types=False)
+    return nest.pack_sequence_as(new, list(map(choose, nest.flatten(old), nest.flatten(new))))
+
+
+def blanked(finished: Tensor, outputs: Any) -> Any:
+    return held(finished, nest.map_structure(zeros_like, outputs), outputs)
+
+
+def _step(cell: Any, inputs: Any, state: Any, time: TensorLike, lengths: Tensor | None) -> Any:
+    output, later = cell(inputs, state)
+    if lengths is None:
+        return output, later
+    finished = time >= lengths
+    return blanked(finished, output), held(finished, state, later)
+
+
+def _lengths(sequence_length: TensorLike) -> Tensor | None:
+    if sequence_length is None:
+        return None
+    lengths = cast(sequence_length, dtypes.int32)
+    if lengths.rank not in (None, 1):
+        raise ValueError(
+            f"sequence_length must be a vector of length batch_size, but saw shape: {lengths.shape}"
+        )
+    return lengths
+
+
+def _first_state(cell: Any, given: Any, batch_size: TensorLike, dtype: Any) -> Any:
+    if given is not None:
+        return given
+    if not dtype:
+        raise ValueError("If there is no initial_state, you must give a dtype.")
+    return cell.zero_state(batch_size, dtype)
+
+
+def _check_sizes(tensors: list[Tensor], leading: int) -> None:
+    for x in tensors:
+        if not x.shape.with_rank_at_least(leading + 1)[leading:].is_fully_defined():
+            raise ValueError(
+                "Input size (depth of inputs) must be accessible via shape inference, "
+                f"but saw shape {x.shape}."
+            )
+        x.shape[:leading].assert_is_compatible_with(tensors[0].shape[:leading])
+
+
+def static_rnn(
+    cell: Any,
+    inputs: Sequence[Any],
+    initial_state: Any = None,
+    dtype: Any = None,
+    sequence_length: TensorLike = None,
+    scope: Any = None,
+) -> tuple[list[Any], Any]:
+    assert_like_rnncell("cell", cell)
+    if not nest.is_sequence(inputs):
+        raise TypeError("inputs must be a sequence")
+    if not inputs:
+        raise ValueError("inputs must not be empty")
+    with variable_scope(scope or "rnn") as entered:
+        first = [convert_to_tensor(x) for x in nest.flatten(inputs[0])]
+        _check_sizes([x for x in first if x.rank != 1], 1)
+        state = _first_state(cell, initial_state, batch_size_of(first, 0), dtype)
+        lengths, outputs = _lengths(sequence_length), []
+        for time, item in enumerate(inputs):
+            output, state = _step(cell, item, state, time, lengths)
+            outputs.append(output)
+            entered.reuse_variables()
+        return outputs, state
+
+
+def dynamic_rnn(
+    cell: Any,
+    inputs: Any,
+    sequence_length: TensorLike = None,
+    initial_state: Any = None,
+    dtype: Any = None,
+    parallel_iterations: int | None = None,
+    swap_memory: bool = False,
+    time_major: bool = False,
+    scope: Any = None,
+) -> tuple[Any, Any]:
+    assert_like_rnncell("cell", cell)
+    with variable_scope(scope or "rnn"):
+        inputs = nest.map_structure(convert_to_tensor, inputs)
+        inputs = inputs if time_major else nest.map_structure(transpose_batch_time, inputs)
+        flat, lengths = nest.flatten(inputs), _lengths(sequence_length)
+        _check_sizes(flat, 2)
+        state = _first_state(cell, initial_state, batch_size_of(flat), dtype)
+
+        def step(state: Any, slices: Any) -> Any:
+            return _step(cell, slices[0], state, slices[1], lengths)[::-1]
+
+        times = () if lengths is None else range_(shape(flat[0])[0])
+        state, outputs = scan_over(step, state, (inputs, times))
+        for output, size in zip(nest.flatten(outputs), nest.flatten(cell.output_size)):
+            if not is_tensor(size):
+                output.set_shape(flat[0].shape[:2].concatenate(TensorShape(size)))
+        return outputs if time_major else nest.map_structure(transpose_batch_time, outputs), state
+
+
+def raw_rnn(
+    cell: Any,
+    loop_fn: Callable[..., Any],
+    parallel_iterations: int | None = None,
+    swap_memory: bool = False,
+    scope: Any = None,
+) -> tuple[Any, Any, Any]:
+    assert_like_rnncell("cell", cell)
+    if not callable(loop_fn):
+        raise TypeError("loop_fn must be a callable")
+    with variable_scope(scope or "rnn"):
+        start = constant(0)
+        finished, inputs, state, sample, extra = loop_fn(start, None, None, None)
+        inputs, state = nest.map_structure(convert_to_tensor, (inputs, state))
+        batch_size = batch_size_of(nest.flatten(inputs), 0)
+        if sample is None:
+            blank = zero_states(cell.output_size, batch_size, nest.flatten(state)[0].dtype)
+        else:
+            blank = nest.map_structure(
+                lambda x: zeros(batched(batch_size, shape(x)), x.dtype), sample
+            )
+        emitted = nest.map_structure(
+            lambda x: TensorArray(x.dtype, 0, dynamic_size=True, element_shape=x.shape), blank
+        )
+
+        def step(
+            time: Any, finished: Any, inputs: Any, emitted: Any, state: Any, extra: Any
+        ) -> Any:
+            output, later = cell(inputs, state)
+            given = extra[0] if extra else None
+            ended, inputs, later, output, update = loop_fn(time + 1, output, later, given)
+            output = held(finished, blank, output)
+            emitted = nest.map_structure(lambda array, x: array.write(time, x), emitted, output)
+            extra = [update] if extra and update is not None else extra
+            return time + 1, finished | ended, inputs, emitted, held(finished, state, later), extra
+
+        *_, emitted, state, extra = while_loop(
+            lambda time, finished, *_: ~reduce_all(finished),
+            step,
+            [start, finished, inputs, emitted, state, [] if extra is None else [extra]],
+        )
+        return emitted, state, extra[0] if extra else None
+
+
+def static_state_saving_rnn(
+    cell: Any,
+    inputs: Sequence[Any],
+    state_saver: Any,
+    state_name: Any,
+    sequence_length: TensorLike = None,
+    scope: Any = None,
+) -> tuple[list[Any], Any]:
+    names = nest.flatten(state_name)
+    first = nest.pack_sequence_as(cell.state_size, [state_saver.state(name) for name in names])
+    outputs, state = static_rnn(cell, inputs, first, None, sequence_length, scope)
+    with control_dependencies(list(map(state_saver.save_state, names, nest.flatten(state)))):
+        outputs[-1], state = nest.map_structure(identity, (outputs[-1], state))
+    return outputs, state
