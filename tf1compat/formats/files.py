@@ -10,8 +10,11 @@ import uuid
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
+import numpy as np
+
 from tf1compat import errors
 
+_ALIGNMENT = 64
 _ERRORS = {
     errors.NotFoundError: (errno.ENOENT,),
     errors.AlreadyExistsError: (errno.EEXIST,),
@@ -66,3 +69,20 @@ def replacing(path: Any) -> Iterator[BinaryIO]:
 def discard(path: str) -> None:
     with contextlib.suppress(FileNotFoundError):
         os.remove(path)
+
+
+def make_parent(path: str) -> None:
+    with os_errors(os.path.dirname(path) or ".") as folder:
+        os.makedirs(folder, exist_ok=True)
+
+
+def read_span(path: str, offset: int, size: int) -> np.ndarray:
+    """Bytes of a file, allocated only if it has them, and aligned so that JAX can adopt them."""
+    with os_errors(path), open(path, "rb") as file:
+        if 0 <= offset <= offset + size <= os.fstat(file.fileno()).st_size:
+            room = np.empty(size + _ALIGNMENT, np.uint8)
+            data = room[-room.ctypes.data % _ALIGNMENT :][:size]
+            file.seek(offset)
+            if file.readinto(data.data) == size:
+                return data
+    raise errors.DataLossError.of(f"{path} is truncated: it lacks {size} bytes at {offset}")

@@ -12,6 +12,7 @@ import numpy as np
 from tf1compat.formats import protos
 
 STRING = 7
+_MOST_REPEATED = 1 << 24  # Beyond this, a shape is taken to lie.
 # Enum number -> the NumPy type, and the field that lists values. Quantized types come last.
 _TYPES: dict[int, tuple[Any, str]] = {
     1: (np.float32, "float_val"),
@@ -65,14 +66,17 @@ def to_proto(array: np.ndarray, number: int | None = None) -> Any:
     """An array that is one value, broadcast, is stored as that value."""
     number = number or type_number(array)
     proto = protos.TensorProto(dtype=number, tensor_shape=shape_to_proto(array.shape))
-    field = _TYPES[number][1]
     if array.size and not any(array.strides):
         array = array.flat[:1]
     if array.size == 1 or number == STRING:
-        getattr(proto, field).extend(array.ravel().view(_listed_as(number)).tolist())
+        list_values(proto, array, number)
     else:
         proto.tensor_content = array.tobytes()
     return proto
+
+
+def list_values(proto: Any, array: np.ndarray, number: int) -> None:
+    getattr(proto, _TYPES[number][1]).extend(array.ravel().view(_listed_as(number)).tolist())
 
 
 def listed_values(proto: Any, number: int) -> np.ndarray:
@@ -96,6 +100,8 @@ def from_proto(proto: Any) -> np.ndarray:
     if not missing:
         return values.reshape(shape)
     if values.size > 1:
+        if missing > _MOST_REPEATED:
+            raise ValueError(f"A tensor of shape {shape} has only {values.size} values.")
         return np.pad(values, (0, missing), "edge").reshape(shape)
     if values.size == 0:
         values = np.full(1, b"" if proto.dtype == STRING else 0, values.dtype)

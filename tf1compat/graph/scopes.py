@@ -138,3 +138,11 @@ def keep_graph_mode() -> None:
 
 def enable_eager_execution(*_: Any, **__: Any) -> None:
     raise unsupported("eager execution", "Use tf.Session, or write the eager code in plain JAX.")
+
+
+def under_scope(name: str, scope: str | None) -> str:
+    return f"{scope.rstrip('/')}/{name}" if scope else name
+
+
+def within_scope(name: str, scope: str | None) -> str:
+    return name.removeprefix(scope).lstrip("/") if scope else name

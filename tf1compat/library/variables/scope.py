@@ -11,8 +11,8 @@ import inspect
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from tf1compat.errors import refuse
 from tf1compat.graph import dtypes, shapes
+from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.scopes import (
     GraphKeys,
     add_to_collection,
@@ -23,7 +23,9 @@ from tf1compat.graph.scopes import (
     name_scope,
 )
 from tf1compat.library.variables import initializers
+from tf1compat.library.variables.partitioned import PartitionedVariable, PartitionInfo, slices_of
 from tf1compat.library.variables.variable import Variable
+from tf1compat.ops import slicing
 
 
 class _ReuseMode(enum.Enum):
@@ -46,6 +48,10 @@ class _Store:
 
 def _store() -> _Store:
     return get_default_graph().attachment(_Store)
+
+
+def shared_variables() -> dict[str, Any]:
+    return _store().variables
 
 
 def _setter(name: str) -> Callable[[Any, Any], None]:
@@ -253,12 +259,13 @@ def _find_or_make(
     regularizer: Any = None,
     reuse: Any = None,
     partitioner: Any = None,
+    partition_info: PartitionInfo | None = None,
     **options: Any,
 ) -> Any:
-    refuse("get_variable", partitioner=partitioner)
     dtype, known = dtypes.as_dtype(dtype).base_dtype, _store().variables
     is_value = initializer is not None and not callable(initializer)
-    if is_value and shape is not None:
+    partitioner = partitioner if shape is None or shapes.TensorShape(shape).ndims else None
+    if is_value and shape is not None and not partitioner:
         raise ValueError("If initializer is a constant, do not specify shape.")
     shape = shapes.TensorShape(shape)
     if name in known:
@@ -268,7 +275,11 @@ def _find_or_make(
             f"Variable {name} does not exist, or was not created with tf.get_variable(). "
             "Did you mean to set reuse=tf.AUTO_REUSE in VarScope?"
         )
-    first = initializer if is_value else _deferred(name, initializer, shape, dtype)
+    if partitioner:
+        options.update(dtype=dtype, regularizer=regularizer)
+        known[name] = _make_partitioned(name, shape, initializer, partitioner, options)
+        return known[name]
+    first = initializer if is_value else _deferred(name, initializer, shape, dtype, partition_info)
     known[name] = variable = Variable(
         first, name=name, dtype=None if is_value else dtype, **options
     )
@@ -279,11 +290,51 @@ def _find_or_make(
     return variable
 
 
+def _make_partitioned(
+    name: str, shape: shapes.TensorShape, initializer: Any, partitioner: Any, options: Any
+) -> PartitionedVariable:
+    if is_value := initializer is not None and not callable(initializer):
+        initializer = convert_to_tensor(initializer, options["dtype"])
+        shape = shape.merge_with(initializer.shape)
+    if not shape.is_fully_defined():
+        raise ValueError(
+            f"Shape of a new partitioned variable ({name}) must be fully defined, "
+            f"but instead was {shape}."
+        )
+    counts, parts = [int(n) for n in partitioner(shape=shape, dtype=options["dtype"])], []
+    for index, info in enumerate(slices_of(name, shape.as_list(), counts)):
+        if is_value:
+            first = {"initializer": slicing.slice_(initializer, info.var_offset, info.var_shape)}
+        else:
+            place = PartitionInfo(info.full_shape, info.var_offset)
+            first = {"initializer": initializer, "shape": info.var_shape, "partition_info": place}
+        parts.append(_find_or_make(f"{name}/part_{index}", **first, **options))
+        parts[-1]._save_slice_info = info
+    return PartitionedVariable(name, shape, options["dtype"], parts, counts)
+
+
+def create_partitioned_variables(
+    shape: Any,
+    slicing: Any,
+    initializer: Any,
+    dtype: Any = dtypes.float32,
+    trainable: bool = True,
+    collections: Any = None,
+    name: str | None = None,
+    reuse: Any = None,
+) -> list[Variable]:
+    with variable_scope(name, "PartitionedVariable", reuse=reuse) as scope, name_scope(""):
+        options = {"trainable": trainable, "collections": collections, "reuse": scope.reuse}
+        options["partitioner"] = lambda **_: slicing
+        return list(_find_or_make(scope.name, shape, dtype, initializer, **options))
+
+
 def _shared(found: Any, name: str, shape: shapes.TensorShape, dtype: Any, reuse: Any) -> Any:
     if not reuse:
+        part = next(iter(found)) if isinstance(found, PartitionedVariable) else found
         raise ValueError(
             f"Variable {name} already exists, disallowed. Did you mean to set reuse=True or "
-            f"reuse=tf.AUTO_REUSE in VarScope? It was made at\n  {found.op.source}"
+            f"reuse=tf.AUTO_REUSE in VarScope? It was made at\n  {part.op.source}"
         )
     problem = f"Trying to share variable {name}, but specified"
     if not shape.is_compatible_with(found.shape):
@@ -293,7 +344,7 @@ def _shared(found: Any, name: str, shape: shapes.TensorShape, dtype: Any, reuse:
     return found
 
 
-def _deferred(name: str, initializer: Any, shape: Any, dtype: Any) -> Callable[[], Any]:
+def _deferred(name: str, initializer: Any, shape: Any, dtype: Any, place: Any) -> Callable[[], Any]:
     """A function that makes the first value, for Variable to call within its own scope."""
     if initializer is None and dtype.is_floating:
         initializer = initializers.GlorotUniform()
@@ -308,7 +359,7 @@ def _deferred(name: str, initializer: Any, shape: Any, dtype: Any) -> Callable[[
         raise ValueError(
             f"Shape of a new variable ({name}) must be fully defined, but instead was {shape}."
         )
-    extra = {"partition_info": None} if _accepts(initializer, "partition_info") else {}
+    extra = {"partition_info": place} if _accepts(initializer, "partition_info") else {}
     return lambda: initializer(shape.as_list(), dtype=dtype, **extra)
 
 

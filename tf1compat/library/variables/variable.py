@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
+from tf1compat.formats import protos
 from tf1compat.graph import shapes
 from tf1compat.graph.build import apply, constant, convert_to_tensor, record
 from tf1compat.graph.build import register_tensor_conversion_function as register_conversion
@@ -15,8 +16,11 @@ from tf1compat.graph.scopes import (
     GraphKeys,
     control_dependencies,
     get_collection,
+    get_default_graph,
     init_scope,
     name_scope,
+    under_scope,
+    within_scope,
 )
 from tf1compat.ops import gathering, joining, masking, ordering, slicing, state
 
@@ -27,6 +31,20 @@ class VariableSynchronization(enum.Enum):
 
 class VariableAggregation(enum.Enum):
     NONE, SUM, MEAN, ONLY_FIRST_REPLICA = range(4)
+
+
+class SaveSliceInfo(NamedTuple):
+    """Which part of a larger tensor in a checkpoint a variable is."""
+
+    full_name: str
+    full_shape: list[int]
+    var_offset: list[int]
+    var_shape: list[int]
+
+    @property
+    def spec(self) -> str:
+        extents = (f"{start},{size}" for start, size in zip(self.var_offset, self.var_shape))
+        return " ".join([*map(str, self.full_shape), ":".join(extents)])
 
 
 def _by_rows(scatter: Callable[..., Tensor]) -> Callable[..., Tensor]:
@@ -46,6 +64,7 @@ class Variable(Operand):
     initial_value: Tensor | None
     _snapshot: Tensor
     _save_slice_info: Any = None
+    SaveSliceInfo = SaveSliceInfo
 
     def __new__(cls, *arguments: Any, **options: Any) -> Variable:
         resource = cls is Variable and options.get("use_resource")
@@ -103,24 +122,44 @@ class Variable(Operand):
         self.initializer = apply("Assign", self.handle, first, validate_shape=validate_shape).op
         self._snapshot = ordering.identity(self.handle, "read")
 
+    def to_proto(self, export_scope: str | None = None) -> Any:
+        if not self.name.startswith(export_scope or ""):
+            return None
+        parts: dict[str, Any] = {"variable": self.handle, "initializer": self.initializer}
+        parts.update(snapshot=self._snapshot, initial_value=self.initial_value)
+        fields: dict[str, Any] = {
+            f"{key}_name": within_scope(part.name, export_scope)
+            for key, part in parts.items()
+            if part is not None
+        }
+        if info := self._save_slice_info:
+            info = info._replace(full_name=within_scope(info.full_name, export_scope))
+            fields["save_slice_info_def"] = info._asdict()
+        resource = isinstance(self, ResourceVariable)
+        return protos.VariableDef(**fields, trainable=bool(self.trainable), is_resource=resource)
+
     @staticmethod
-    def from_parts(
-        handle: Tensor,
-        initializer: Operation,
-        snapshot: Tensor,
-        initial_value: Tensor | None,
-        trainable: bool,
-    ) -> Variable:
+    def from_proto(variable_def: Any, import_scope: str | None = None) -> Variable:
         """The variable that existing ops make up, as in an imported graph."""
-        variable = object.__new__(Variable if handle.dtype.is_ref else ResourceVariable)
-        variable.handle, variable._snapshot, variable.initial_value = (
-            handle,
-            snapshot,
-            initial_value,
-        )
-        variable.initializer = handle.op.initializer = initializer
-        variable.trainable, variable.constraint = trainable, None
+
+        def find(name: str) -> Any:
+            return get_default_graph().as_graph_element(under_scope(name, import_scope))
+
+        variable = object.__new__(ResourceVariable if variable_def.is_resource else Variable)
+        variable.handle = find(variable_def.variable_name)
+        variable._snapshot = find(variable_def.snapshot_name)
+        variable.initializer = variable.op.initializer = find(variable_def.initializer_name)
+        first = variable_def.initial_value_name
+        variable.initial_value = find(first) if first else variable.initializer.inputs[1]
+        variable.trainable, variable.constraint = variable_def.trainable, None
+        if (info := variable_def.save_slice_info_def).full_name:
+            extents = map(list, (info.full_shape, info.var_offset, info.var_shape))
+            name = under_scope(info.full_name, import_scope)
+            variable._save_slice_info = SaveSliceInfo(name, *extents)
         return variable
+
+    def _set_save_slice_info(self, save_slice_info: Any) -> None:
+        self._save_slice_info = save_slice_info
 
     @property
     def op(self) -> Operation:
