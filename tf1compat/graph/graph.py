@@ -104,7 +104,7 @@ class Graph:
                 raise ValueError(f"Duplicate node name in graph: '{name}'")
             self._ops[name] = op
             self._names.setdefault(name.lower(), 1)
-            self.op_count += 1
+            self.op_count += 1 + (op.block.admit(inputs) if op.block else 0)
             op.id = len(self._ops)
         for tensor in inputs:
             tensor._consumers.append(op)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
 from tf1compat.errors import user_line
@@ -233,6 +233,13 @@ class Block:
         self.ops: list[Operation] = []
         self.captured: list[Tensor] = []
         self.waits_for: list[Operation] = []
+        self._admitted: set[Tensor] = set()
+
+    def admit(self, tensors: Iterable[Tensor]) -> int:
+        """How many ops TensorFlow makes to bring tensors in: one a block, the first time."""
+        fresh = {t for t in tensors if t.op.block is not self} - self._admitted
+        self._admitted |= fresh
+        return len(fresh) + (self.parent.admit(fresh) if self.parent else 0)
 
     def close(self, results: Sequence[Tensor]) -> None:
         self.results = list(results)

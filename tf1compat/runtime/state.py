@@ -49,6 +49,8 @@ class State(dict[Operation, Array]):
         with self.lock:
             self.on_host.add(key)
             self[key] = value
+            if placement.spans_processes() and value.dtype != object:
+                self.to_device([key])  # That is where the processes come to agree.
 
     def writable(self, key: Operation) -> np.ndarray:
         """The value in NumPy, to change in place under the lock. It is copied only if shared."""

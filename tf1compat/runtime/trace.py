@@ -134,7 +134,7 @@ class Trace(BaseEvaluator):
         smooth, written = smooth_outputs(op), op.written_state()
 
         def split(point: list[Array]) -> tuple[Any, Any]:
-            inner = Trace({k: self.state[k] for k in written}, True, self.checks, self.failure)
+            inner = type(self)({k: self.state[k] for k in written}, True, self.checks, self.failure)
             results = dict(enumerate(function(inner, point)))
             changed = [inner.state[key] for key in written]
             return {i: results.pop(i) for i in smooth}, (results, changed, inner.failure)
@@ -144,7 +144,7 @@ class Trace(BaseEvaluator):
         return [value for _, value in sorted((results | others).items())], backward
 
     def replaying(self, state: dict[Operation, Array]) -> Trace:
-        return Trace(state)
+        return type(self)(state)
 
     # Checks
 
@@ -167,7 +167,7 @@ class Trace(BaseEvaluator):
 
     def fork(self, op: Operation, effects: Any) -> Trace:
         state = dict(zip(op.written_state(), effects[0]))
-        return Trace(state, self.differentiating, self.checks, effects[1])
+        return type(self)(state, self.differentiating, self.checks, effects[1])
 
     def adopt(self, op: Operation, effects: Any) -> None:
         self.state.update(zip(op.written_state(), effects[0]))
