@@ -41,7 +41,7 @@ def _count(text: str) -> int:
 def _run(options: argparse.Namespace) -> int:
     command = options.command[options.command[:1] == ["--"] :]
     if not command:
-        program.refuse("name a script, a notebook or, with -m, a module to run", status=2)
+        program.stop("name a script, a notebook or, with -m, a module to run", status=2)
     install(
         python2=options.python2,
         tf_version=options.tf_version,

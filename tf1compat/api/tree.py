@@ -6,6 +6,7 @@ modules, and each word of the value is a name to export, or `public=ours` to ren
     ["tf tf.math"]
     "ops.elementwise" = "exp abs=abs_"
 
+A key that starts with a slash is a module of another package, such as "/absl.flags".
 A header that starts with a limit, as in ["<1.0 tf.nn"], counts under an earlier `--tf-version`.
 Four headers are special. Their keys list public names:
 
@@ -143,7 +144,7 @@ class Module(types.ModuleType):
 
 
 def load(source: str, name: str) -> Any:
-    found: Any = importlib.import_module(f"tf1compat.{source}")
+    found: Any = importlib.import_module(source[1:] if source[0] == "/" else f"tf1compat.{source}")
     if "tf1compat.graph" in sys.modules:
         importlib.import_module("tf1compat.ops")  # Tensors get their operators there.
     return functools.reduce(getattr, name.split("."), found)

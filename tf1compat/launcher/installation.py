@@ -9,6 +9,7 @@ from typing import Any
 
 from tf1compat.api import tree
 from tf1compat.launcher import children, importer, sources, views
+from tf1compat.runtime.settings import configure
 
 _chosen: dict[str, Any] = {}
 
@@ -22,6 +23,7 @@ def install(*, python2: bool | None = None, tf_version: str | None = None, **set
     if not _chosen:
         _add_hooks()
         settings = {"cache": True, **settings}
+    configure(**settings)
     if tf_version is not None:
         tree.pose_as(tf_version)
     if python2 is not None:

@@ -47,14 +47,14 @@ def run(target: str, args: Sequence[str] = (), *, module: bool = False) -> None:
         return _run_module(target)
     path = os.path.join(target, "__main__.py") if os.path.isdir(target) else target
     if not os.path.isfile(path):
-        refuse(f"can't open file {path!r}: no such file", status=2)
+        stop(f"can't open file {path!r}: no such file", status=2)
     _look_first_in(os.path.dirname(os.path.realpath(path)))
     if path.endswith(".ipynb"):
         return _run_notebook(path)
     run_file(os.path.abspath(path))
 
 
-def refuse(reason: str, status: int) -> NoReturn:
+def stop(reason: str, status: int) -> NoReturn:
     print(f"tf1compat: {reason}", file=sys.stderr)
     sys.exit(status)
 
@@ -70,7 +70,7 @@ def _run_notebook(path: str) -> None:
     try:
         notebooks.run_notebook(path, new_main())
     except cells.NotANotebook as error:
-        refuse(str(error), status=2)
+        stop(str(error), status=2)
 
 
 def _run_module(name: str) -> None:
@@ -80,7 +80,7 @@ def _run_module(name: str) -> None:
     if spec and spec.submodule_search_locations is not None:
         spec = importlib.util.find_spec(name := f"{name}.__main__")
     if spec is None:
-        refuse(f"No module named {name}", status=1)
+        stop(f"No module named {name}", status=1)
     sys.argv[0] = str(spec.origin)
     found = {**vars(importlib.util.module_from_spec(spec)), "__name__": "__main__"}
     exec(spec.loader.get_code(name), new_main(**found))  # type: ignore[union-attr]

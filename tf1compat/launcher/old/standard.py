@@ -4,25 +4,13 @@ from __future__ import annotations
 
 import importlib.machinery
 import importlib.util
-import inspect
 import random
 import sys
 import types
 from collections.abc import Set
-from typing import Any, NamedTuple
+from typing import Any
 
 from tf1compat.launcher.sources import Loader
-
-
-class ArgSpec(NamedTuple):
-    args: list[str]
-    varargs: str | None
-    keywords: str | None
-    defaults: tuple[Any, ...] | None
-
-
-def getargspec(func: Any) -> ArgSpec:
-    return ArgSpec(*inspect.getfullargspec(func)[:4])
 
 
 def _whole(number: Any) -> Any:

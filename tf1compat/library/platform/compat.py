@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+_HORIZON = (2019, 9, 9)
 bytes_or_text_types = (bytes, str)
 integral_types = (numbers.Integral, np.integer)
 real_types = (numbers.Real, np.integer, np.floating)
@@ -30,6 +31,10 @@ def as_text(bytes_or_text: Any, encoding: str = "utf-8") -> str:
 
 def as_str_any(value: Any) -> str:
     return as_text(value) if isinstance(value, bytes) else str(value)
+
+
+def forward_compatible(year: int, month: int, day: int) -> bool:
+    return (year, month, day) < _HORIZON
 
 
 def path_to_str(path: Any) -> Any:

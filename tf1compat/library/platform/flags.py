@@ -53,8 +53,28 @@ DEFINE_float = _with_old_keywords(absl.DEFINE_float)
 DEFINE_integer = _with_old_keywords(absl.DEFINE_integer)
 
 
+def _with_any_default(define: Callable[..., Any]) -> Callable[..., Any]:
+    def defined(flag_name: str, default_value: Any, docstring: str) -> None:
+        define(flag_name, None, docstring)
+        flag = absl.FLAGS[flag_name]
+        flag.default, flag.value, flag.using_default_value = default_value, default_value, True
+
+    return defined
+
+
+# Before TensorFlow 1.5 a default did not need the flag's type.
+old_integer, old_string = _with_any_default(DEFINE_integer), _with_any_default(DEFINE_string)
+
+
 def run(main: Callable[..., Any] | None = None, argv: list[str] | None = None) -> None:
+    # Importing absl.app defines a flag `log_dir`, as many programs have done by now.
+    own = absl.FLAGS["log_dir"] if "log_dir" in absl.FLAGS else None
+    if own is not None:
+        del absl.FLAGS.log_dir
     from absl import app
 
+    if own is not None:
+        own.allow_override = True
+        absl.FLAGS["log_dir"] = own
     parse = functools.partial(absl.FLAGS, known_only=True)
     app.run(main or sys.modules["__main__"].main, argv, flags_parser=parse)
