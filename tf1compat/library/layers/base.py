@@ -74,7 +74,10 @@ class Layer(KerasLayer):
         if options["initializer"] is not None and not callable(options["initializer"]):
             options["shape"] = None
         with self._entered():
-            return get_variable(name, **options), len(known) > before
+            return self._get_variable(name, **options), len(known) > before
+
+    def _get_variable(self, name: str, **options: Any) -> Any:
+        return get_variable(name, **options)
 
     def _penalty(self, name: Any, regularizer: Any, variable: Any) -> Any:
         with name_scope(self._name_scope()), name_scope(f"{name}/Regularizer"):

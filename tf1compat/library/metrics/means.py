@@ -18,7 +18,7 @@ def _ratio(total: Tensor, count: Tensor) -> Tensor:
     return el.div_no_nan(total, el.maximum(count, 0))
 
 
-def _mean(values: Any, weights: Any) -> Metric:
+def weighted_mean(values: Any, weights: Any) -> Metric:
     values = el.to_float(values)
     weights = spread_over(weights, values)
     total = running_total("total", reduce_sum(values * weights))
@@ -27,7 +27,7 @@ def _mean(values: Any, weights: Any) -> Metric:
 
 @metric("mean", ops=20)
 def mean(values: Any, weights: Any = None) -> Metric:
-    return _mean(values, weights)
+    return weighted_mean(values, weights)
 
 
 @metric("mean")
@@ -41,39 +41,41 @@ def mean_tensor(values: Any, weights: Any = None) -> Metric:
 @metric("accuracy", ops=22)
 def accuracy(labels: Any, predictions: Any, weights: Any = None) -> Metric:
     labels, predictions = paired(labels, predictions)
-    return _mean(el.equal(el.cast(predictions, labels.dtype), labels), weights)
+    return weighted_mean(el.equal(el.cast(predictions, labels.dtype), labels), weights)
 
 
 @metric("percentage_below_threshold")
 def percentage_below(values: Any, threshold: Any, weights: Any = None) -> Metric:
-    return _mean(el.less(values, threshold), weights)
+    return weighted_mean(el.less(values, threshold), weights)
 
 
 @metric("mean_absolute_error", ops=22)
 def mean_absolute_error(labels: Any, predictions: Any, weights: Any = None) -> Metric:
-    return _mean(el.abs_(el.subtract(*paired(labels, predictions))), weights)
+    return weighted_mean(el.abs_(el.subtract(*paired(labels, predictions))), weights)
 
 
 @metric("mean_squared_error", ops=21)
 def mean_squared_error(labels: Any, predictions: Any, weights: Any = None) -> Metric:
-    return _mean(el.squared_difference(*paired(labels, predictions)), weights)
+    return weighted_mean(el.squared_difference(*paired(labels, predictions)), weights)
 
 
 @metric("root_mean_squared_error")
 def root_mean_squared_error(labels: Any, predictions: Any, weights: Any = None) -> Metric:
-    return derived(el.sqrt, _mean(el.squared_difference(*paired(labels, predictions)), weights))
+    return derived(
+        el.sqrt, weighted_mean(el.squared_difference(*paired(labels, predictions)), weights)
+    )
 
 
 @metric("mean_relative_error")
 def mean_relative_error(labels: Any, predictions: Any, normalizer: Any, weights: Any = None) -> Any:
     errors = el.abs_(el.subtract(*paired(labels, predictions)))
-    return _mean(el.div_no_nan(*paired(errors, normalizer)), weights)
+    return weighted_mean(el.div_no_nan(*paired(errors, normalizer)), weights)
 
 
 @metric("mean_cosine_distance")
 def mean_cosine_distance(labels: Any, predictions: Any, dim: int, weights: Any = None) -> Metric:
     cosines = reduce_sum(el.multiply(*paired(labels, predictions)), [dim], True)
-    return derived(lambda cosine: 1 - cosine, _mean(cosines, weights))
+    return derived(lambda cosine: 1 - cosine, weighted_mean(cosines, weights))
 
 
 def _flat_classes(labels: Any, predictions: Any, weights: Any, dtype: str) -> list[Tensor]:

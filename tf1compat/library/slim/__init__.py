@@ -1,0 +1,1 @@
+"""tf.contrib.layers, framework and slim, which share most of their names."""
