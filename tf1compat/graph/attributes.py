@@ -9,6 +9,7 @@ from tf1compat.graph.dtypes import as_dtype
 from tf1compat.graph.signatures import normalise
 
 _FIELDS = {"string": "s", "int": "i", "float": "f", "bool": "b"}
+_DECODERS: dict[str, Any] = {"shape": tensors.shape_from_proto, "tensor": tensors.from_proto}
 
 
 def _field(kind: str) -> tuple[str, bool]:
@@ -42,8 +43,16 @@ def read_attribute(message: Any, kind: str) -> Any:
     field, is_list = _field(kind)
     if message.WhichOneof("value") not in (("list", None) if is_list else (field,)):
         raise ValueError(f"an attribute of type {kind} holds another type")
-    decode: Any = {"shape": tensors.shape_from_proto, "tensor": tensors.from_proto}.get(field)
+    decode = _DECODERS.get(field, lambda same: same)
     value = getattr(message.list if is_list else message, field)
-    if decode:
-        value = [decode(item) for item in value] if is_list else decode(value)
-    return normalise(kind, value)
+    return normalise(kind, [decode(item) for item in value] if is_list else decode(value))
+
+
+def kind_of(message: Any) -> str:
+    """For an attribute that no signature describes."""
+    kinds = {field: kind for kind, field in _FIELDS.items()}
+    field = message.WhichOneof("value") or "list"
+    if field != "list":
+        return kinds.get(field, field)
+    listed = next((entry.name for entry, _ in message.list.ListFields()), "i")
+    return f"list({kinds.get(listed, listed)})"

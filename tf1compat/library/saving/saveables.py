@@ -31,6 +31,8 @@ class SaveableVariable(SaveableObject):
             handle, value = variable.handle, variable._as_graph_element()
         elif isinstance(variable, Tensor) and variable.variable is variable.op:
             handle = value = variable
+            if not handle.dtype.is_ref:
+                value = apply("ReadVariableOp", handle, dtype=handle.value_dtype)
         else:
             raise TypeError(f"Variable to save is not a Variable: {variable}")
         part = getattr(variable, "_save_slice_info", None)

@@ -1,0 +1,1 @@
+"""Ops that only graphs read from TensorFlow's files contain."""

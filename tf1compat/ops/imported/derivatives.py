@@ -1,0 +1,131 @@
+"""The ops that TensorFlow's gradients are made of, so that an imported model can keep training."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from tf1compat.graph.evaluation import require
+from tf1compat.graph.nodes import Operation, Tensor
+from tf1compat.graph.registry import Array, define, definitions
+from tf1compat.graph.shapes import Dims
+from tf1compat.ops import rules
+
+_SELU_SCALE, _SELU_FLOOR = 1.0507009873554805, 1.7580993408473768
+
+# These are given the function's result y, and not its argument.
+define("TanhGrad", lambda xp, y, dy: dy * xp.conj(1 - y * y), rules.merged)
+define("SigmoidGrad", lambda xp, y, dy: dy * xp.conj(y * (1 - y)), rules.merged)
+define("SqrtGrad", lambda xp, y, dy: dy / xp.conj(2 * y), rules.merged)
+define("RsqrtGrad", lambda xp, y, dy: dy * xp.conj(y * y * y / -2), rules.merged)
+define("ReciprocalGrad InvGrad", lambda xp, y, dy: -dy * xp.conj(y * y), rules.merged)
+define("EluGrad", lambda xp, dy, y: xp.where(y < 0, dy * (y + 1), dy), rules.merged)
+define(
+    "SeluGrad", lambda xp, dy, y: dy * xp.where(y < 0, y + _SELU_FLOOR, _SELU_SCALE), rules.merged
+)
+
+
+def _forward(op_type: str, op: Operation, *inputs: Array) -> Any:
+    """The kernel of another op type, on this op's attributes."""
+    kernel: Any = definitions[op_type].kernel
+    wanted, known = inspect.signature(kernel).parameters, {"xp": jnp, "op": op}
+    attrs = {name: op.attrs[name] for name in wanted if name in op.attrs}
+    return kernel(*(known[name] for name in wanted if name in known), *inputs, **attrs)
+
+
+def _define_pullback(
+    op_types: str, forward: str, cotangent: int, at: int, *more: int, by_shape: bool = False
+) -> None:
+    """Input `at` is the forward op's first, or else its shape. `more` are its other inputs."""
+
+    def kernel(op: Operation, *inputs: Array) -> Array:
+        dy, x = inputs[cotangent], inputs[at]
+        x = jnp.zeros(x.tolist(), dy.dtype) if by_shape else x
+        y, pull_back = jax.vjp(lambda x: _forward(forward, op, x, *(inputs[i] for i in more)), x)
+        return pull_back(dy.astype(y.dtype))[0]
+
+    def shape(*inputs: Tensor) -> Dims:
+        return rules.from_vector(inputs[at]) if by_shape else inputs[at].dims
+
+    define(op_types, kernel, shape, static=[at] * by_shape + [*more])
+
+
+for _name in "Relu", "Relu6", "LeakyRelu", "Softplus", "Softsign", "LRN":
+    _define_pullback(f"{_name}Grad", _name, 0, 1)
+_define_pullback("MaxPoolGrad MaxPool3DGrad", "MaxPool", 2, 0)
+_define_pullback("AvgPoolGrad AvgPool3DGrad", "AvgPool", 1, 0, by_shape=True)
+_define_pullback("StridedSliceGrad", "StridedSlice", 4, 0, 1, 2, 3, by_shape=True)
+
+
+def _transposed(forward: str, op: Operation, dims: Any, dy: Array, *more: Array) -> Array:
+    """For an op that is linear, so that only the shape of its input matters."""
+    y, pull_back = jax.vjp(lambda x: _forward(forward, op, x, *more), jnp.zeros(dims, dy.dtype))
+    return pull_back(dy.astype(y.dtype))[0]
+
+
+def _resize_grad(forward: str, op: Operation, dy: Array, like: Array) -> Array:
+    size = like.tolist() if like.ndim == 1 else like.shape[1:3]
+    return _transposed(forward, op, (len(dy), *size, dy.shape[3]), dy, np.array(dy.shape[1:3]))
+
+
+for _name in "ResizeBilinear", "ResizeBicubic":
+    define(f"{_name}Grad", functools.partial(_resize_grad, _name), lambda dy, like: like.dims)
+define(
+    "ResizeNearestNeighborGrad",
+    functools.partial(_resize_grad, "ResizeNearestNeighbor"),
+    static=[1],
+)
+define(
+    "MirrorPadGrad",
+    lambda op, dy, pads: _transposed("MirrorPad", op, (dy.shape - pads.sum(1)).tolist(), dy, pads),
+    static=[1],
+)
+
+
+def _bias_grad(xp: Any, dy: Array, *, data_format: str) -> Array:
+    channels = 1 if data_format.startswith("NC") else dy.ndim - 1
+    return dy.sum(tuple(axis for axis in range(dy.ndim) if axis != channels))
+
+
+define("BiasAddGrad", _bias_grad)
+
+
+def _batch_norm_grad(op: Operation, dy: Array, x: Array, scale: Array, *statistics: Array) -> Any:
+    def normalized(x: Array, scale: Array, offset: Array) -> Array:
+        return _forward("FusedBatchNorm", op, x, scale, offset, *statistics[:2])[0].astype(dy.dtype)
+
+    pull_back: Callable[..., Any] = jax.vjp(normalized, x, scale, jnp.zeros_like(scale))[1]
+    return [*pull_back(dy), jnp.zeros(0), jnp.zeros(0)]
+
+
+define("FusedBatchNormGrad FusedBatchNormGradV2 FusedBatchNormGradV3", _batch_norm_grad)
+
+
+def _summed_axes(xp: Any, first: Array, second: Array) -> list[Array]:
+    """For each operand of a broadcast, the axes of the result that its gradient is summed over."""
+    rank = max(len(first), len(second))
+    sizes = [np.pad(dims, (rank - len(dims), 0), constant_values=1) for dims in (first, second)]
+    fits = (sizes[0] == sizes[1]) | (sizes[0] == 1) | (sizes[1] == 1)
+    require(fits.all(), f"Incompatible shapes: {first.tolist()} vs. {second.tolist()}")
+    return [np.flatnonzero(dims == 1) for dims in sizes]
+
+
+def _concat_offsets(xp: Any, axis: Array, sizes: list[Array]) -> list[Array]:
+    along = np.arange(len(sizes[0])) == axis % len(sizes[0])
+    return [along * sum(sizes[:index]) for index in range(len(sizes))]
+
+
+define("BroadcastGradientArgs", _summed_axes, lambda *_: (None,), static=[0, 1], gradient=None)
+define(
+    "ConcatOffset",
+    _concat_offsets,
+    lambda axis, sizes: sizes[0].dims,
+    static=lambda op: range(len(op.inputs)),
+    gradient=None,
+)
