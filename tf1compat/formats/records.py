@@ -72,7 +72,7 @@ def open_compressed(path: Any, compression: str = "") -> BinaryIO:
     return io.BufferedReader(_Inflated(file, bits), 1 << 16) if bits else file
 
 
-def _read(file: BinaryIO, size: int) -> bytes:
+def read_up_to(file: BinaryIO, size: int) -> bytes:
     """Reads in pieces, so that a length that lies allocates only what the file holds."""
     if size <= _CHUNK:
         return file.read(size)
@@ -92,7 +92,7 @@ def read_records(path: Any, compression: str = "") -> Generator[bytes, None, Non
             size, checksum = _HEADER.unpack(header)
             if checksum != masked_crc(header[:8]):
                 raise errors.DataLossError.of(f"corrupted record at {offset} in {name}")
-            record, footer = _read(file, size), file.read(_FOOTER.size)
+            record, footer = read_up_to(file, size), file.read(_FOOTER.size)
             if len(footer) < _FOOTER.size:
                 raise TruncatedRecord.of(f"truncated record at {offset} in {name}")
             if footer != _FOOTER.pack(masked_crc(record)):

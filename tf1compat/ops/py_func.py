@@ -13,6 +13,7 @@ from tf1compat import errors
 from tf1compat.graph import dtypes, values
 from tf1compat.graph.build import apply
 from tf1compat.graph.evaluation import require
+from tf1compat.graph.graph import Graph
 from tf1compat.graph.nodes import Operation
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import graph_of
@@ -58,10 +59,21 @@ def as_array(result: Any, dtype: Any = None) -> np.ndarray:
         raise errors.UnimplementedError.of(f"Unsupported object type: {error}") from None
 
 
-def _call(op: Operation, inputs: list[Array], *, token: str) -> list[Array]:
-    function = op.graph.attachment(_Functions).get(token)
-    if function is None:
+def remember(graph: Graph, function: Callable[..., Any]) -> str:
+    functions = graph.attachment(_Functions)
+    token = f"pyfunc_{len(functions)}"
+    functions[token] = function
+    return token
+
+
+def recall(graph: Graph, token: str) -> Callable[..., Any]:
+    if token not in graph.attachment(_Functions):
         raise errors.InvalidArgumentError.of(f"ValueError: callback {token} is not found")
+    return graph.attachment(_Functions)[token]
+
+
+def _call(op: Operation, inputs: list[Array], *, token: str) -> list[Array]:
+    function = recall(op.graph, token)
     with users_code():
         returned = function(*map(as_argument, inputs))
         if not isinstance(returned, list | tuple):
@@ -88,9 +100,7 @@ def py_func(
     stateful: bool = True,
     name: str | None = None,
 ) -> Any:
-    functions = graph_of(inp).attachment(_Functions)
-    token = f"pyfunc_{len(functions)}"
-    functions[token] = func
+    token = remember(graph_of(inp), func)
     several, op_type = isinstance(Tout, list | tuple), "PyFunc" if stateful else "PyFuncStateless"
     outputs = apply(op_type, inp, token=token, Tout=Tout if several else [Tout], name=name)
     if not outputs:

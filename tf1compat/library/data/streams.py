@@ -1,0 +1,145 @@
+"""A dataset's value while the graph runs: a Stream of *items*, and a Loader that makes elements.
+
+An item is whatever is cheapest to pass along: a row's number, a record, a list of those. Shuffling,
+repeating and batching move items, so a batch of slices is one gather, however it was reached.
+An error travels as an item too, because a pipeline goes on after one, and a generator would not.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from tf1compat.errors import OpError
+from tf1compat.graph import dtypes
+from tf1compat.graph.nodes import Block, Operation
+from tf1compat.graph.registry import Array, define
+from tf1compat.ops import batches, blocks
+from tf1compat.ops.batches import Element
+from tf1compat.runtime.functions import Function
+
+Items = Iterator[Any]
+
+
+@dataclass(frozen=True)
+class Context:
+    """What one iterator's passes over a dataset share."""
+
+    session: Any
+    optimized: bool = False  # TensorFlow would rewrite the pipeline, which changes seeded orders.
+    memory: dict[Any, Any] = field(default_factory=dict)
+
+    def fresh(self) -> Context:
+        return replace(self, memory={})
+
+    def branch(self, key: Any) -> Context:
+        return replace(self, memory=self.memory.setdefault(key, {}))
+
+
+@dataclass(frozen=True)
+class Loader:
+    one: Callable[[Any], Element]
+    batch: Callable[[list[Any]], Element] | None = None  # A shortcut for `many`.
+
+    def many(self, items: list[Any]) -> Element:
+        return self.batch(items) if self.batch else batches.stacked(list(map(self.one, items)))
+
+
+AS_THEY_ARE = Loader(lambda element: element)
+
+
+def scalars(dtype: Any) -> Loader:
+    """For items that are Python numbers or bytes."""
+
+    def load(items: Any) -> Element:
+        return [np.array(items, dtype)]
+
+    return Loader(load, load)
+
+
+@dataclass(frozen=True, eq=False)
+class Stream:
+    items: Callable[[Context], Items]
+    loader: Loader = AS_THEY_ARE
+    # For a shuffle: the order that it has when `repeat` follows at once.
+    fused: Callable[[Context], Items] | None = None
+
+    def elements(self, context: Context) -> Items:
+        items = self.items(context)
+        return items if self.loader is AS_THEY_ARE else applied(self.loader.one, items)
+
+
+def listed(elements: Sequence[Element]) -> Stream:
+    return Stream(lambda context: iter(elements))
+
+
+def failed(item: Any) -> bool:
+    return isinstance(item, OpError)
+
+
+def attempt(function: Callable[[Any], Any], item: Any) -> Any:
+    try:
+        return item if isinstance(item, OpError) else function(item)
+    except OpError as error:
+        return error
+
+
+def applied(function: Callable[[Any], Any], items: Iterable[Any]) -> Items:
+    return map(attempt, itertools.repeat(function), items)
+
+
+def until_error(items: Iterable[Any]) -> Items:
+    try:
+        yield from items
+    except OpError as error:
+        yield error
+
+
+def expanded(function: Callable[[Any], Iterable[Any]], items: Iterable[Any]) -> Items:
+    """All that `function` gives for each item. An error ends only that item's part."""
+    for part in applied(function, items):
+        yield from [part] if failed(part) else until_error(part)
+
+
+def raised(items: Iterable[Any]) -> Items:
+    for item in items:
+        if failed(item):
+            raise item
+        yield item
+
+
+def _live_inputs(op: Operation) -> list[int]:
+    """A function reads a resource variable at each call, and any variable that it changes."""
+    captured = list(enumerate(op.inputs))[op.attrs["leading"] :]
+    handles = [i for i, t in captured if t.variable and t.dtype is dtypes.resource]
+    return sorted({*handles, *blocks._live_inputs(op)})
+
+
+def kernel(kind: str, stateful: bool = False) -> Callable[[Callable[..., Any]], Any]:
+    """Defines the op `<kind>Stream`. Attributes arrive by name, and blocks as Functions."""
+
+    def register(make: Callable[..., Any]) -> Callable[..., Any]:
+        wanted = make.__code__.co_varnames[: make.__code__.co_argcount]
+
+        def compute(op: Operation, run: Any, *inputs: Array) -> Any:
+            leading, captured = blocks.split_inputs(op, inputs)
+            attrs = {k: v for k, v in op.attrs.items() if k != "leading" and k[0] != "_"}
+            for name, value in attrs.items():
+                if isinstance(value, Block):
+                    attrs[name] = Function(run, value, captured, bool(_live_inputs(op)))
+            if op.block is None:  # Each initialization starts its random ops afresh.
+                for key in op.written_state():
+                    if first := key.definition.initial_state:
+                        run.own(key).write(first(key))
+            extras = [{"op": op, "run": run}[name] for name in wanted if name in ("op", "run")]
+            return make(*extras, *leading, **attrs)
+
+        options = {"host": True, "gradient": None, "stateful": stateful, "refs": _live_inputs}
+        define(f"{kind}Stream", compute, **options)
+        return make
+
+    return register

@@ -1,0 +1,125 @@
+"""Comma-separated values."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from tf1compat.errors import InvalidArgumentError
+from tf1compat.formats.text import split_fields
+from tf1compat.graph.build import apply
+from tf1compat.graph.dtypes import as_dtype
+from tf1compat.graph.evaluation import require
+from tf1compat.graph.nodes import Operation, Tensor, TensorLike
+from tf1compat.graph.registry import Array, define
+
+_INTEGER = re.compile(rb"\s*-?\d+\s*")
+
+
+def parse_scalar(field: bytes, dtype: np.dtype[Any]) -> Any:
+    """Raises ValueError unless TensorFlow would take the field. Python is more lenient."""
+    if dtype.kind == "O":
+        return field
+    if dtype.kind == "f" and b"_" not in field:
+        return float(field)
+    limit = 1 << 8 * dtype.itemsize - 1
+    if _INTEGER.fullmatch(field) and -limit <= (number := int(field)) < limit:
+        return number
+    raise ValueError(field)
+
+
+class Parser:
+    def __init__(
+        self,
+        defaults: Sequence[Array],
+        field_delim: str,
+        use_quote_delim: bool,
+        na_value: str,
+        select_cols: Sequence[int],
+    ) -> None:
+        self.delimiter, self.quoted = field_delim.encode(), use_quote_delim
+        require(len(self.delimiter) == 1, "field_delim should be only 1 char")
+        require(all(x.size < 2 for x in defaults), "There should only be 1 default per field")
+        self.dtypes = [x.dtype for x in defaults]
+        self.defaults = [x.item() if x.size else None for x in defaults]
+        self.missing, self.columns = (b"", na_value.encode()), select_cols
+
+    def row(self, row: bytes, label: Any) -> list[Any]:
+        try:
+            fields = split_fields(row, self.delimiter, self.quoted) if row else []
+        except InvalidArgumentError as error:
+            raise InvalidArgumentError.of(f"{error.message}, in record {label}") from None
+        if self.columns:
+            fields = [fields[column] for column in self.columns if column < len(fields)]
+        if len(fields) != len(self.dtypes):
+            message = f"Expect {len(self.dtypes)} fields but have {len(fields)} in record {label}"
+            raise InvalidArgumentError.of(f"{message}: {row.decode(errors='replace'):.80}")
+        values = []
+        for index, (field, dtype, default) in enumerate(zip(fields, self.dtypes, self.defaults)):
+            try:
+                values.append(default if field in self.missing else parse_scalar(field, dtype))
+            except ValueError:
+                raise InvalidArgumentError.of(
+                    f"Field {index} in record {label} is not a valid "
+                    f"{as_dtype(dtype).runtime_name}: {field.decode(errors='replace'):.80}"
+                ) from None
+        if None in values:
+            message = f"Field {values.index(None)} is required but missing in record {label}!"
+            raise InvalidArgumentError.of(message)
+        return values
+
+
+def _decode_csv(op: Operation, records: Array, defaults: list[Array]) -> list[Array]:
+    how = op.attrs
+    parser = Parser(
+        defaults, how["field_delim"], how["use_quote_delim"], how["na_value"], how["select_cols"]
+    )
+    rows = list(map(parser.row, records.flat, itertools.count()))
+    if not records.ndim:
+        return list(map(np.array, rows[0], parser.dtypes))
+    columns = zip(*rows) if rows else [()] * len(defaults)
+    return [np.array(x, dtype).reshape(records.shape) for x, dtype in zip(columns, parser.dtypes)]
+
+
+def _csv_shape(records: Tensor, defaults: list[Tensor]) -> Any:
+    if any(x.dims and (len(x.dims) > 1 or (x.dims[0] or 0) > 1) for x in defaults):
+        raise ValueError("Shape of a default must be a length-0 or length-1 vector, or a scalar")
+    return records.dims
+
+
+define("DecodeCSV", _decode_csv, _csv_shape, host=True, gradient=None)
+
+
+def checked_columns(select_cols: Sequence[int] | None, count: int) -> tuple[int, ...]:
+    if select_cols is None:
+        return ()
+    if any(a >= b for a, b in itertools.pairwise([-1, *select_cols])):
+        raise ValueError("select_cols is not strictly increasing, or contains negative values.")
+    if len(select_cols) != count:
+        raise ValueError("Length of select_cols and record_defaults do not match.")
+    return tuple(map(int, select_cols))
+
+
+def decode_csv(
+    records: TensorLike,
+    record_defaults: Sequence[Any],
+    field_delim: str = ",",
+    use_quote_delim: bool = True,
+    name: str | None = None,
+    na_value: str = "",
+    select_cols: Sequence[int] | None = None,
+) -> list[Tensor]:
+    return apply(
+        "DecodeCSV",
+        records,
+        record_defaults,
+        field_delim=field_delim,
+        use_quote_delim=use_quote_delim,
+        na_value=na_value,
+        select_cols=checked_columns(select_cols, len(record_defaults)),
+        name=name,
+    )
