@@ -17,6 +17,7 @@ from tf1compat.graph.nodes import Operation, Tensor
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.shapes import Dims
 from tf1compat.ops import batches, rules
+from tf1compat.ops.sparse import rows_to_sparse
 
 _LISTS = {"float32": "float_list", "int64": "int64_list", "string": "bytes_list"}
 Row = list[Any] | None  # The values of one feature, if it is there.
@@ -43,11 +44,7 @@ def _values(feature: Any, key: str, dtype: DType) -> Row:
 
 
 def _sparse(rows: Sequence[Row], dtype: DType) -> list[Array]:
-    lengths = np.array([len(row or ()) for row in rows], np.int64)
-    owners = np.arange(len(rows)).repeat(lengths)
-    places = np.arange(len(owners)) - (lengths.cumsum() - lengths)[owners]
-    values = np.array([value for row in rows for value in row or ()], dtype.numpy)
-    return [np.stack([owners, places], 1), values, np.array([len(rows), lengths.max(initial=0)])]
+    return rows_to_sparse([row or () for row in rows], dtype.numpy)
 
 
 def _wrong_count(key: str, index: int, row: list[Any], dims: Dims) -> Exception:
@@ -168,7 +165,9 @@ def _parse_sequences(op: Operation, serialized: Array, names: Array, defaults: A
     columns = list(zip(*dense))
     arrays = [batches.padded(c, [None] * c[0].ndim, batches.zero(c[0].dtype)) for c in columns]
     lengths = [np.array(list(map(len, column))) for column in columns]
-    return _contexts(op, examples, keys, defaults, single=False) + _ordered(merged, arrays) + lengths
+    return (
+        _contexts(op, examples, keys, defaults, single=False) + _ordered(merged, arrays) + lengths
+    )
 
 
 def _output_dims(outer: tuple[Any, ...], sparse: Sequence[Any], dense: Sequence[Any]) -> list[Dims]:

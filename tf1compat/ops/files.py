@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import io
 import os
+import zlib
 from typing import Any
 
 import numpy as np
 
-from tf1compat.formats import files, records
+from tf1compat.errors import DataLossError
+from tf1compat.formats import files
 from tf1compat.graph import dtypes
 from tf1compat.graph.build import apply
 from tf1compat.graph.dtypes import DType
@@ -38,13 +39,8 @@ def _write(filename: Array, data: Array) -> None:
             file.write(data.item())
 
 
-def _matches(patterns: Array) -> Array:
-    return np.array(sorted(map(os.fsencode, files.glob(patterns.ravel().tolist()))), object)
-
-
 _define("ReadFile", lambda filename: contents(filename.item()), _one_name)
 _define("WriteFile", _write, stateful=True)
-_define("MatchingFiles", _matches, lambda patterns: (None,))
 
 
 def read_file(filename: TensorLike, name: str | None = None) -> Tensor:
@@ -53,10 +49,6 @@ def read_file(filename: TensorLike, name: str | None = None) -> Tensor:
 
 def write_file(filename: TensorLike, contents: TensorLike, name: str | None = None) -> Operation:
     return apply("WriteFile", filename, contents, name=name)
-
-
-def matching_files(pattern: TensorLike, name: str | None = None) -> Tensor:
-    return apply("MatchingFiles", pattern, name=name)
 
 
 def _decode_raw(strings: Array, *, out_type: DType, little_endian: bool) -> Array:
@@ -90,9 +82,10 @@ def decode_raw(
 
 def _decompress(strings: Array, *, compression_type: str) -> Array:
     def inflate(data: bytes) -> bytes:
-        source: Any = io.BytesIO(data)
-        source.name = "the input of decode_compressed"
-        return records.decompressed(source, compression_type).read()
+        try:
+            return zlib.decompress(data, zlib.MAX_WBITS + 32) if compression_type else data
+        except zlib.error as error:
+            raise DataLossError.of(f"The compressed data is damaged: {error}") from None
 
     return np.array(list(map(inflate, strings.flat)), object).reshape(strings.shape)
 

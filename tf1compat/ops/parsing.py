@@ -13,7 +13,7 @@ from tf1compat.graph.build import apply, convert_to_tensor
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.scopes import name_scope
 from tf1compat.ops import batches, examples, joining, shaping  # noqa: F401 (the kernels)
-from tf1compat.ops.sparse import SparseTensor, sparse_reorder
+from tf1compat.ops.sparse import SparseTensor
 
 
 class VarLenFeature(NamedTuple):
@@ -114,8 +114,10 @@ def _merged(feature: SparseFeature, found: dict[str, Any]) -> SparseTensor:
     places = [shaping.expand_dims(found[key].values, 1) for key in _as_list(feature.index_key)]
     indices = joining.concat([values.indices[:, :-1], *places], 1)
     shape = joining.concat([values.dense_shape[:-1], _as_list(feature.size)], 0)
-    result = SparseTensor(indices, values.values, shape)
-    return result if feature.already_sorted else sparse_reorder(result)
+    parts = [indices, values.values]
+    if not feature.already_sorted:
+        parts = apply("SparseReorder", *parts, shape)
+    return SparseTensor(parts[0], parts[1], shape)
 
 
 def _required(features: Features) -> _Request:

@@ -15,11 +15,11 @@ from tf1compat.graph.folding import constant_value, constant_value_as_shape
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import get_default_graph, name_scope
 from tf1compat.graph.shapes import Dims
-from tf1compat.library.data import iterator, recording, specs
+from tf1compat.library.data import file_lists, iterator, recording, specs
 from tf1compat.library.data.options import Options
 from tf1compat.library.data.recording import flag, integer, record, traced
 from tf1compat.library.data.reordering import AUTOTUNE
-from tf1compat.ops import batches, debugging, elementwise, files, ordering, py_func, shaping
+from tf1compat.ops import batches, debugging, elementwise, ordering, py_func, shaping
 
 Function = Callable[..., Any]
 LARGEST = 2**63 - 1
@@ -100,7 +100,7 @@ class Dataset(specs.Described):
         with name_scope("list_files"):
             with get_default_graph().counted_as(22 if shuffle in (None, True) else 16):
                 pattern = convert_to_tensor(file_pattern, dtypes.string, "file_pattern")
-                names = files.matching_files(pattern)
+                names = file_lists.matching_files(pattern)
                 count = shaping.size(names, out_type=dtypes.int64)
                 check = debugging.Assert(count > 0, ["No files matched pattern:", pattern])
                 with get_default_graph().control_dependencies([check]):
