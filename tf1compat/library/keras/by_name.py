@@ -1,4 +1,4 @@
-"""Activations, initializers and regularizers that a layer is given as strings."""
+"""Activations, initializers, regularizers and constraints that a layer is given as strings."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ def _resolve(kind: str, given: Any) -> Any:
 
 
 def activation(identifier: Any) -> Any:
-    return (lambda x: x) if identifier is None else _resolve("activation", identifier)
+    return _resolve("activation", "linear" if identifier is None else identifier)
 
 
 def initializer(identifier: Any) -> Any:
@@ -26,3 +26,7 @@ def initializer(identifier: Any) -> Any:
 
 def regularizer(identifier: Any) -> Any:
     return _resolve("regularizer", identifier)
+
+
+def constraint(identifier: Any) -> Any:
+    return _resolve("constraint", identifier)

@@ -1,16 +1,20 @@
-"""Dense, dropout and flatten."""
+"""Dense, Embedding, and the layers that wrap a function or a mask."""
 
 from __future__ import annotations
 
+import inspect
 from typing import Any
 
 from tf1compat.graph.build import apply
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.shapes import TensorShape
-from tf1compat.library.keras import by_name
+from tf1compat.library.keras import by_name, settings
 from tf1compat.library.keras.engine import KerasLayer
+from tf1compat.library.keras.regularizers import L1L2
 from tf1compat.library.keras.spec import InputSpec
+from tf1compat.library.nn.embedding import embedding_lookup
 from tf1compat.ops import elementwise, products
+from tf1compat.ops.reductions import reduce_any
 
 
 class Affine(KerasLayer):
@@ -70,3 +74,75 @@ class Dense(Affine):
 
     def compute_output_shape(self, input_shape: Any) -> TensorShape:
         return TensorShape(input_shape).with_rank_at_least(2)[:-1].concatenate([self.units])
+
+
+class Embedding(KerasLayer):
+    def __init__(
+        self,
+        input_dim: int,
+        output_dim: int,
+        embeddings_initializer: Any = "uniform",
+        embeddings_regularizer: Any = None,
+        activity_regularizer: Any = None,
+        embeddings_constraint: Any = None,
+        mask_zero: bool = False,
+        input_length: int | None = None,
+        **options: Any,
+    ) -> None:
+        options = {"input_shape": (input_length,), "dtype": settings.floatx(), **options}
+        super().__init__(activity_regularizer=activity_regularizer, **options)
+        self.input_dim, self.output_dim, self.mask_zero = input_dim, output_dim, mask_zero
+        self.embeddings_initializer = embeddings_initializer
+        self.embeddings_regularizer = embeddings_regularizer
+        self.embeddings_constraint = embeddings_constraint
+
+    def build(self, input_shape: Any) -> None:
+        self.embeddings = self._add_configured("embeddings", [self.input_dim, self.output_dim])
+        self.built = True
+
+    def call(self, inputs: Any) -> Tensor:
+        ids = inputs if inputs.dtype.name in ("int32", "int64") else elementwise.to_int32(inputs)
+        return embedding_lookup(self.embeddings, ids)
+
+    def compute_mask(self, inputs: Any, mask: Any = None) -> Any:
+        return elementwise.not_equal(inputs, 0) if self.mask_zero else None
+
+
+class Masking(KerasLayer):
+    def __init__(self, mask_value: Any = 0.0, **options: Any) -> None:
+        super().__init__(**options)
+        self.mask_value = mask_value
+
+    def call(self, inputs: Any) -> Tensor:
+        return inputs * elementwise.cast(self.compute_mask(inputs)[..., None], inputs.dtype)
+
+    def compute_mask(self, inputs: Any, mask: Any = None) -> Any:
+        return reduce_any(elementwise.not_equal(inputs, self.mask_value), -1)
+
+
+class Lambda(KerasLayer):
+    def __init__(
+        self,
+        function: Any,
+        output_shape: Any = None,  # The result has its own static shape.
+        mask: Any = None,
+        arguments: Any = None,
+        **options: Any,
+    ) -> None:
+        super().__init__(**options)
+        self.function, self.mask, self.arguments = function, mask, arguments or {}
+
+    def call(self, inputs: Any, mask: Any = None, training: Any = None) -> Any:
+        wanted = inspect.signature(self.function).parameters
+        known = {k: v for k, v in {"mask": mask, "training": training}.items() if k in wanted}
+        return self.function(inputs, **self.arguments | known)
+
+    def compute_mask(self, inputs: Any, mask: Any = None) -> Any:
+        return self.mask(inputs, mask) if callable(self.mask) else self.mask
+
+
+class ActivityRegularization(KerasLayer):
+    supports_masking = True
+
+    def __init__(self, l1: float = 0.0, l2: float = 0.0, **options: Any) -> None:
+        super().__init__(**{**options, "activity_regularizer": L1L2(l1, l2)})

@@ -217,7 +217,7 @@ class KerasLayer:
             dtype=dtype,
             initializer=by_name.initializer(initializer),
             trainable=trainable and self.trainable,
-            constraint=constraint,
+            constraint=by_name.constraint(constraint),
             partitioner=partitioner,
             use_resource=use_resource,
             collections=collections,

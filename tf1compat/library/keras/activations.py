@@ -1,0 +1,133 @@
+"""keras.activations, and the layers that apply them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from tf1compat.graph.nodes import Tensor
+from tf1compat.library.clipping import clip_by_value
+from tf1compat.library.keras import by_name
+from tf1compat.library.keras.engine import KerasLayer
+from tf1compat.ops import elementwise as el
+from tf1compat.ops import masking
+from tf1compat.ops.elementwise import exp as exponential
+from tf1compat.ops.elementwise import sigmoid, tanh
+from tf1compat.ops.nn import activations as nn
+from tf1compat.ops.nn.activations import selu, softplus, softsign
+
+
+def linear(x: Any) -> Any:
+    return x
+
+
+def relu(x: Any, alpha: Any = 0.0, max_value: Any = None, threshold: Any = 0) -> Tensor:
+    if alpha and max_value is None and not threshold:
+        return nn.leaky_relu(x, alpha)
+    if threshold:
+        y = x * el.cast(x > threshold, x.dtype)
+    else:
+        y = nn.relu6(x) if max_value == 6 else nn.relu(x)
+    if max_value is not None and (threshold or max_value != 6):
+        y = clip_by_value(y, 0, max_value)
+    return y - alpha * nn.relu(threshold - x) if alpha else y
+
+
+def elu(x: Any, alpha: Any = 1.0) -> Tensor:
+    y = nn.elu(x)
+    return y if alpha == 1 else masking.where(x > 0, y, alpha * y)
+
+
+def hard_sigmoid(x: Any) -> Tensor:
+    return clip_by_value(x * 0.2 + 0.5, 0, 1)
+
+
+def softmax(x: Any, axis: int = -1) -> Tensor:
+    return nn.softmax(x, axis)
+
+
+BY_NAME: dict[str, Any] = {"exponential": exponential, "sigmoid": sigmoid, "tanh": tanh}
+BY_NAME |= {"selu": selu, "softplus": softplus, "softsign": softsign, "linear": linear}
+BY_NAME |= {"relu": relu, "elu": elu, "hard_sigmoid": hard_sigmoid, "softmax": softmax}
+
+
+class _Elementwise(KerasLayer):
+    supports_masking = True
+
+
+class Activation(_Elementwise):
+    def __init__(self, activation: Any, **options: Any) -> None:
+        super().__init__(**options)
+        self.activation = by_name.activation(activation)
+
+    def call(self, inputs: Any) -> Tensor:
+        return self.activation(inputs)
+
+
+class ReLU(_Elementwise):
+    def __init__(
+        self, max_value: Any = None, negative_slope: Any = 0, threshold: Any = 0, **options: Any
+    ) -> None:
+        super().__init__(**options)
+        if min(max_value or 0, negative_slope) < 0:
+            raise ValueError("max_value and negative_slope of a ReLU layer cannot be negative.")
+        self.max_value, self.negative_slope, self.threshold = max_value, negative_slope, threshold
+
+    def call(self, inputs: Any) -> Tensor:
+        return relu(inputs, self.negative_slope, self.max_value, self.threshold)
+
+
+class LeakyReLU(_Elementwise):
+    def __init__(self, alpha: Any = 0.3, **options: Any) -> None:
+        super().__init__(**options)
+        self.alpha = alpha
+
+    def call(self, inputs: Any) -> Tensor:
+        return relu(inputs, self.alpha)
+
+
+class ELU(LeakyReLU):
+    def __init__(self, alpha: Any = 1.0, **options: Any) -> None:
+        super().__init__(alpha, **options)
+
+    def call(self, inputs: Any) -> Tensor:
+        return elu(inputs, self.alpha)
+
+
+class ThresholdedReLU(_Elementwise):
+    def __init__(self, theta: Any = 1.0, **options: Any) -> None:
+        super().__init__(**options)
+        self.theta = theta
+
+    def call(self, inputs: Any) -> Tensor:
+        return relu(inputs, threshold=self.theta)
+
+
+class Softmax(_Elementwise):
+    def __init__(self, axis: int = -1, **options: Any) -> None:
+        super().__init__(**options)
+        self.axis = axis
+
+    def call(self, inputs: Any) -> Tensor:
+        return softmax(inputs, self.axis)
+
+
+class PReLU(_Elementwise):
+    def __init__(
+        self,
+        alpha_initializer: Any = "zeros",
+        alpha_regularizer: Any = None,
+        alpha_constraint: Any = None,
+        shared_axes: Any = None,
+        **options: Any,
+    ) -> None:
+        super().__init__(**options)
+        self.alpha_initializer, self.alpha_regularizer = alpha_initializer, alpha_regularizer
+        self.alpha_constraint = alpha_constraint
+        self.shared_axes = [shared_axes] if isinstance(shared_axes, int) else shared_axes
+
+    def build(self, input_shape: Any) -> None:
+        sizes, shared = enumerate(input_shape.as_list()), self.shared_axes or ()
+        self.alpha = self._add_configured("alpha", [1 if i in shared else n for i, n in sizes][1:])
+
+    def call(self, inputs: Any) -> Tensor:
+        return nn.relu(inputs) + -self.alpha * nn.relu(-inputs)

@@ -1,0 +1,227 @@
+"""Layers that go along the time axis."""
+
+from __future__ import annotations
+
+import copy
+import inspect
+from typing import Any
+
+import numpy as np
+
+from tf1compat.graph import nest
+from tf1compat.graph.build import convert_to_tensor
+from tf1compat.graph.nodes import Tensor
+from tf1compat.graph.scopes import get_name_scope, name_scope
+from tf1compat.graph.shapes import TensorShape
+from tf1compat.library.keras import backend, cells
+from tf1compat.library.keras.convolution import sizes_of
+from tf1compat.library.keras.engine import KerasLayer
+from tf1compat.library.keras.spec import InputSpec
+from tf1compat.ops import elementwise as el
+from tf1compat.ops import joining, loops, masking, shaping, sources
+
+
+def _time_first(x: Tensor) -> Tensor:
+    return shaping.transpose(x, [1, 0, *range(2, len(x.shape))])
+
+
+class RNN(KerasLayer):
+    zero_output_for_mask = False
+
+    def __init__(
+        self,
+        cell: Any,
+        return_sequences: bool = False,
+        return_state: bool = False,
+        go_backwards: bool = False,
+        stateful: bool = False,
+        unroll: bool = False,  # The numbers are the same either way.
+        time_major: bool = False,
+        **options: Any,
+    ) -> None:
+        if "input_dim" in options:
+            options["input_shape"] = options.pop("input_length", None), options.pop("input_dim")
+        super().__init__(**options)
+        self.cell = cells.StackedRNNCells(cell) if isinstance(cell, list | tuple) else cell
+        self.return_sequences, self.return_state = return_sequences, return_state
+        self.go_backwards, self.stateful, self.time_major = go_backwards, stateful, time_major
+        self._carried: Any = None
+
+    def __call__(self, inputs: Any, *arguments: Any, **options: Any) -> Any:
+        if isinstance(inputs, list):
+            inputs, options["initial_state"] = inputs[0], inputs[1:] or None
+        return super().__call__(inputs, *arguments, **options)
+
+    def _state_shapes(self, batch: Any) -> list[list[Any]]:
+        return [[batch, *TensorShape(n).as_list()] for n in nest.flatten(self.cell.state_size)]
+
+    def build(self, input_shape: Any) -> None:
+        sizes = TensorShape(input_shape).with_rank_at_least(3).as_list()
+        del sizes[not self.time_major]
+        self.input_spec = InputSpec(ndim=len(sizes) + 1, axes={-1: sizes[-1]})
+        if not self.cell.built and not hasattr(self.cell, "zero_state"):
+            self.cell._dtype = self.cell.dtype or self.dtype
+            self.cell.build(TensorShape(sizes))
+            self.cell.built = True
+        if self.stateful:
+            if sizes[0] is None:
+                raise ValueError("If a RNN is stateful, it needs to know its batch size.")
+            # The keys of a dict are not taken for weights.
+            self._carried = {
+                backend.zeros(shape, self.dtype): None for shape in self._state_shapes(sizes[0])
+            }
+        self.built = True
+
+    states = property(lambda self: list(self._carried or [None] * len(self._state_shapes(None))))
+
+    def reset_states(self, states: Any = None) -> None:
+        if not self.stateful:
+            raise AttributeError("Layer must be stateful.")
+        values = [np.zeros(v.shape.as_list()) for v in self.states] if states is None else states
+        backend.batch_set_value(zip(self.states, nest.flatten(values), strict=True))
+
+    def get_initial_state(self, inputs: Any) -> list[Tensor]:
+        shapes = self._state_shapes(sizes_of(inputs)[self.time_major])
+        return [sources.zeros(shape, inputs.dtype) for shape in shapes]
+
+    def call(
+        self, inputs: Any, mask: Any = None, training: Any = None, initial_state: Any = None
+    ) -> Any:
+        with inputs.graph.counted_as(getattr(self.cell, "ops_counted", 0)):
+            states = self._carried and self.states if initial_state is None else initial_state
+            states = [
+                *map(convert_to_tensor, nest.flatten(states or self.get_initial_state(inputs)))
+            ]
+            outputs, states = self._run(inputs, mask, states, training)
+        if self.stateful:
+            self.add_update([kept.assign(state) for kept, state in zip(self.states, states)])
+        return [outputs, *states] if self.return_state else outputs
+
+    def _run(self, x: Tensor, mask: Any, states: list[Tensor], training: Any) -> Any:
+        steps = [x] if mask is None else [x, el.cast(mask, "bool")]
+        steps = steps if self.time_major else [*map(_time_first, steps)]
+        steps = [shaping.reverse(each, [0]) for each in steps] if self.go_backwards else steps
+        if hasattr(self.cell, "draw_masks"):
+            self.cell.draw_masks(steps[0][0], states, training)
+        batch = steps[0].shape[1:2]
+        size = getattr(self.cell, "output_size", nest.flatten(self.cell.state_size)[0])
+        blank = sources.zeros([sizes_of(steps[0])[1], *TensorShape(size).as_list()], x.dtype)
+
+        def advance(before: list[Tensor], now: list[Tensor]) -> Any:
+            output, after = cells.step(self.cell, now[0], before[1:])
+            after = [output, *after]
+            if mask is None:
+                return after, output
+            before = [blank, *before[1:]] if self.zero_output_for_mask else before
+            after = [masking.where(now[1], new, old) for new, old in zip(after, before)]
+            return after, after[0]
+
+        for state in states:
+            state.set_shape(batch.concatenate(state.shape[1:]))
+        (last, *states), outputs = loops.scan_over(advance, [blank, *states], steps)
+        if not self.return_sequences:
+            return last, states
+        return outputs if self.time_major else _time_first(outputs), states
+
+    def compute_mask(self, inputs: Any, mask: Any = None) -> Any:
+        return mask if self.return_sequences else None
+
+
+class _WithOwnCell(RNN):
+    """Takes its cell's arguments beside its own."""
+
+    _kind: Any
+
+    def __init__(self, units: int, *arguments: Any, **options: Any) -> None:
+        own = {"input_length", *inspect.signature(RNN).parameters}
+        own |= set(inspect.signature(KerasLayer).parameters)
+        for_cell = {key: options.pop(key) for key in list(options) if key not in own}
+        for_cell.update(dtype=options.get("dtype"), trainable=options.get("trainable", True))
+        super().__init__(self._kind(units, *arguments, **for_cell), **options)
+        self.units = self.cell.units
+
+    def get_config(self) -> dict[str, Any]:
+        config = self.cell.get_config() | super().get_config()
+        return {key: value for key, value in config.items() if key != "cell"}
+
+
+class SimpleRNN(_WithOwnCell):
+    _kind = cells.SimpleRNNCell
+
+
+class LSTM(_WithOwnCell):
+    _kind = cells.LSTMCell
+
+
+class GRU(_WithOwnCell):
+    _kind = cells.GRUCell
+
+
+class Wrapper(KerasLayer):
+    def __init__(self, layer: Any, **options: Any) -> None:
+        super().__init__(**options)
+        self.layer = layer
+
+
+class TimeDistributed(Wrapper):
+    supports_masking, input_spec = True, InputSpec(min_ndim=3)
+
+    def build(self, input_shape: Any) -> None:
+        if not self.layer.built and type(self.layer).build is not KerasLayer.build:
+            self.layer._dtype = self.layer.dtype or self.dtype
+            self.layer.build(TensorShape([None]).concatenate(input_shape[2:]))
+            self.layer.built = True
+
+    def call(self, inputs: Any) -> Tensor:
+        batch, length, *rest = sizes_of(inputs)
+        outputs = self.layer(shaping.reshape(inputs, [-1, *rest]))
+        return shaping.reshape(outputs, [batch, length, *sizes_of(outputs)[1:]], "Reshape_1")
+
+
+_MERGES: dict[Any, Any] = {"sum": el.add, "mul": el.multiply, "ave": lambda a, b: (a + b) / 2}
+_MERGES |= {"concat": lambda a, b: joining.concat([a, b], -1), None: lambda a, b: [a, b]}
+
+
+class Bidirectional(KerasLayer):
+    def __init__(
+        self,
+        layer: Any,
+        merge_mode: str | None = "concat",
+        weights: Any = None,
+        backward_layer: Any = None,
+        **options: Any,
+    ) -> None:
+        if merge_mode not in _MERGES:
+            raise ValueError(f"Invalid merge mode. Merge mode should be one of {list(_MERGES)}")
+        super().__init__(weights=weights, **options)
+        self.merge_mode, self.stateful = merge_mode, layer.stateful
+        self.forward_layer = copy.deepcopy(layer)
+        self.backward_layer = backward_layer or copy.deepcopy(layer)
+        self.backward_layer.go_backwards = not layer.go_backwards
+        for side, each in (("forward", self.forward_layer), ("backward", self.backward_layer)):
+            each._name, each.zero_output_for_mask = f"{side}_{each.name}", layer.return_sequences
+
+    def call(
+        self, inputs: Any, training: Any = None, mask: Any = None, initial_state: Any = None
+    ) -> Any:
+        layers, half = (self.forward_layer, self.backward_layer), len(initial_state or ()) // 2
+        firsts = (initial_state[:half], initial_state[half:]) if initial_state else (None, None)
+        for layer in layers:
+            with name_scope(f"{get_name_scope()}/{layer.name}/"):
+                layer._build_once(inputs)
+        (ahead, *states), (behind, *others) = (
+            nest.flatten(layer(inputs, mask=mask, initial_state=first))
+            for layer, first in zip(layers, firsts)
+        )
+        if self.forward_layer.return_sequences:
+            behind = shaping.reverse(behind, [int(not self.forward_layer.time_major)])
+        merged = _MERGES[self.merge_mode](ahead, behind)
+        return [*nest.flatten(merged), *states, *others] if states else merged
+
+    def reset_states(self) -> None:
+        self.forward_layer.reset_states()
+        self.backward_layer.reset_states()
+
+    def compute_mask(self, inputs: Any, mask: Any = None) -> Any:
+        mask = self.forward_layer.compute_mask(inputs, mask)
+        return mask if self.merge_mode or mask is None else [mask, mask]
