@@ -47,14 +47,14 @@ class Piece(NamedTuple):
 def matching_files(prefix: str) -> list[str]:
     """The index of this checkpoint, or else its files of version 1, which a pattern may name."""
     for path in prefix + _INDEX, prefix:
-        if found := [path] if os.path.exists(path) else sorted(glob.glob(path)):
+        if found := sorted(glob.glob(path.replace("[", "[[]"))):
             return found
     return []
 
 
 def remove(prefix: str) -> None:
     data = glob.glob(glob.escape(prefix) + ".data-?????-of-?????")
-    shards = glob.glob(prefix) if "-?????-of-" in prefix else []
+    shards = matching_files(prefix) if "-?????-of-" in prefix else []
     for path in filter(
         os.path.isfile, [prefix + _INDEX, prefix + _PENDING, prefix, *data, *shards]
     ):
@@ -166,16 +166,16 @@ def _list_bundle(prefix: str, suffix: str) -> dict[str, Stored]:
 
 
 def _read_entry(path: str, entry: Any, shape: tuple[int, ...]) -> np.ndarray:
-    data = files.read_span(path, entry.offset, entry.size)
     with _decoding(path):
         if entry.dtype == tensors.STRING:
-            value = _decode_strings(bytes(data), math.prod(shape))
-            checksum = _encode(value)[1]
+            data = bytes(files.read_array(path, entry.offset, (entry.size,)))
+            value = _decode_strings(data, math.prod(shape)).reshape(shape)
         else:
-            value, checksum = data.view(tensors.numpy_type(entry.dtype)), masked_crc(data)
-        if checksum != entry.crc32c:
+            value = files.read_array(path, entry.offset, shape, tensors.numpy_type(entry.dtype))
+        data, checksum = _encode(value)
+        if (len(data), checksum) != (entry.size, entry.crc32c):
             raise ValueError(f"Checksum does not match for the tensor at byte {entry.offset}")
-        return value.reshape(shape)
+        return value
 
 
 def _decode_strings(data: bytes, count: int) -> np.ndarray:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import errno
+import math
 import os
 import re
 import uuid
@@ -14,7 +15,6 @@ import numpy as np
 
 from tf1compat import errors
 
-_ALIGNMENT = 64
 _ERRORS = {
     errors.NotFoundError: (errno.ENOENT,),
     errors.AlreadyExistsError: (errno.EEXIST,),
@@ -76,13 +76,13 @@ def make_parent(path: str) -> None:
         os.makedirs(folder, exist_ok=True)
 
 
-def read_span(path: str, offset: int, size: int) -> np.ndarray:
-    """Bytes of a file, allocated only if it has them, and aligned so that JAX can adopt them."""
+def read_array(path: str, offset: int, shape: tuple[int, ...], dtype: Any = np.uint8) -> np.ndarray:
+    """It is allocated only if the file has that many bytes."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
     with os_errors(path), open(path, "rb") as file:
         if 0 <= offset <= offset + size <= os.fstat(file.fileno()).st_size:
-            room = np.empty(size + _ALIGNMENT, np.uint8)
-            data = room[-room.ctypes.data % _ALIGNMENT :][:size]
+            array = np.empty(shape, dtype)
             file.seek(offset)
-            if file.readinto(data.data) == size:
-                return data
+            if file.readinto(array.ravel().view(np.uint8).data) == size:
+                return array
     raise errors.DataLossError.of(f"{path} is truncated: it lacks {size} bytes at {offset}")

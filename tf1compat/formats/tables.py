@@ -15,7 +15,7 @@ from typing import BinaryIO
 
 from tf1compat import errors
 from tf1compat.formats.checksums import masked_crc
-from tf1compat.formats.files import os_errors, read_span
+from tf1compat.formats.files import os_errors, read_array
 
 _MAGIC = (0xDB4775248B80FB57).to_bytes(8, "little")
 _FOOTER_SIZE, _BLOCK_SIZE = 48, 1 << 18
@@ -65,7 +65,7 @@ class Table:
         with os_errors(path):
             size = os.path.getsize(path)
         is_long = size >= _FOOTER_SIZE and not os.path.isdir(path)
-        footer = bytes(read_span(path, size - _FOOTER_SIZE, _FOOTER_SIZE)) if is_long else b""
+        footer = bytes(read_array(path, size - _FOOTER_SIZE, (_FOOTER_SIZE,))) if is_long else b""
         if not footer.endswith(_MAGIC):
             raise errors.DataLossError.of(
                 f"Unable to open table file {path}: not an sstable (bad magic number). It is "
@@ -87,7 +87,7 @@ def _read_block(path: str, place: bytes, numbers: int = 2) -> dict[bytes, bytes]
     """The last two of the first `numbers` in `place` are the block's offset and size."""
     try:
         offset, size = read_varints(place, 0, numbers)[0][-2:]
-        data = read_span(path, offset, size + _TRAILER.size)
+        data = read_array(path, offset, (size + _TRAILER.size,))
         is_compressed, checksum = _TRAILER.unpack(data[size:].data)
         if checksum != masked_crc(data[: size + 1]):
             raise ValueError("block checksum mismatch")

@@ -94,6 +94,7 @@ def from_proto(proto: Any) -> np.ndarray:
     """The value, which may be read-only. Too few values are made up for by repeating the last."""
     shape = tuple(dim.size for dim in proto.tensor_shape.dim)
     values = listed_values(proto, proto.dtype)
+    values = values[:0] if 0 in shape else values  # TensorFlow lists the value that it filled with.
     missing = math.prod(shape) - values.size
     if min(shape, default=0) < 0 or missing < 0 or (missing and proto.tensor_content):
         raise ValueError(f"A tensor of shape {shape} cannot hold {values.size} values.")

@@ -1,8 +1,8 @@
 """Ops as NodeDefs, and a graph as a GraphDef.
 
-TensorFlow's op types are written as it writes them. One of our own stands as a `PyFunc`, which
-can have any inputs and outputs, with a note in JSON: so TensorFlow can load the file, and run
-whatever does not need that op. Users keep these files. docs/files.md specifies the note, and a
+TensorFlow's op types are written as it writes them. One of our own has a note in JSON, and most
+stand as a `PyFunc`, which can have any inputs and outputs. So TensorFlow can load the file, and
+run whatever does not need that op. Users keep these files. docs/files.md specifies the note, and a
 change to it, or to the attributes of one of our ops, must still read what is out there.
 """
 
@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import base64
 import json
+from string import ascii_letters
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -92,22 +93,35 @@ def _is_entry(tensor: Tensor) -> bool:
     return tensor is tensor.op.entry
 
 
+def _stand_in(op: Operation, inputs: list[Tensor]) -> tuple[str, dict[str, Any]]:
+    """The type and attributes of TensorFlow's op that takes the place of one of ours."""
+    if op.type == "Tensordot" and None not in (ranks := [tensor.rank for tensor in inputs]):
+        equation = _contraction(*ranks, op.attrs["axes"])  # type: ignore[arg-type,call-arg]
+        return "Einsum", {"equation": equation, "N": 2, "T": op.outputs[0].dtype}
+    kinds = {"Tin": [t.dtype.base_dtype for t in inputs], "Tout": [t.dtype for t in op.outputs]}
+    return "PyFunc", {"token": f"tf1compat's {op.type}", **kinds}
+
+
+def _contraction(left_rank: int, right_rank: int, axes: Any) -> str:
+    left, right = [*ascii_letters[:left_rank]], [*ascii_letters[left_rank:][:right_rank]]
+    for i, j in zip(*axes):
+        right[j] = left[i]
+    kept = [label for label in left + right if (left + right).count(label) == 1]
+    return "{},{}->{}".format(*map("".join, (left, right, kept)))
+
+
 def _write_node(node: Any, op: Operation, add_shapes: bool) -> None:
     inputs = [tensor for tensor in op.inputs if not _is_entry(tensor)]
-    node.name, node.op, node.device = op.name, op.type, op.device
+    op_type, attrs = (op.type, op.attrs) if signature_of(op.type) else _stand_in(op, inputs)
+    node.name, node.op, node.device = op.name, op_type, op.device
     node.input.extend(t.name if t.value_index else t.op.name for t in inputs)
     node.input.extend(f"^{other.name}" for other in op.control_inputs)
-    if signature := signature_of(op.type):
-        for name in signature.attrs.keys() & op.attrs.keys():
-            write_attribute(node.attr[name], signature.attrs[name].kind, op.attrs[name])
-        if op.type == "Const":  # NumPy has no quantized types.
-            node.attr["value"].tensor.dtype = node.attr["dtype"].type
-    else:
-        node.op, add_shapes = "PyFunc", True
-        write_attribute(node.attr["token"], "string", f"tf1compat's {op.type}")
-        write_attribute(node.attr["Tin"], "list(type)", [t.dtype.base_dtype for t in inputs])
-        write_attribute(node.attr["Tout"], "list(type)", [t.dtype for t in op.outputs])
-    if add_shapes and op.outputs:
+    specs = signature_of(op_type).attrs  # type: ignore[union-attr]
+    for name in specs.keys() & attrs.keys():
+        write_attribute(node.attr[name], specs[name].kind, attrs[name])
+    if op_type == "Const":  # NumPy has no quantized types.
+        node.attr["value"].tensor.dtype = node.attr["dtype"].type
+    if op.outputs and (add_shapes or node.op != op.type):
         is_handle = op.outputs[0].value_dtype is not op.outputs[0].dtype.base_dtype
         dims = [()] if is_handle else [tensor.dims for tensor in op.outputs]
         write_attribute(node.attr["_output_shapes"], "list(shape)", dims)

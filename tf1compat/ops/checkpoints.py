@@ -43,6 +43,7 @@ def _restore(prefix: Array, names: Array, specs: Array, *, dtypes: Sequence[DTyp
         message = "tensor_name = {}; expected dtype {} does not equal original dtype {}"
         require(stored is dtype, message, name, dtype.runtime_name, stored.runtime_name)
         values.append(checkpoint.read(name, Slice.parse(spec) if spec else None))
+        values[-1].flags.writeable = False  # So the variable takes it without a copy.
     return values
 
 

@@ -51,6 +51,7 @@ class _LoopVariable:
 class _Rewriter:
     def __init__(self, drafts: list[Draft]) -> None:
         self.drafts = list(drafts)
+        self.used = {port for draft in drafts for port in draft.inputs}
         self.context: dict[Draft, Context] = {}
         self.members: dict[Context, list[Draft]] = defaultdict(list)
         self.sides: dict[Port, Port] = {}  # What replaces each output of a Switch.
@@ -69,6 +70,11 @@ class _Rewriter:
     def copy(self, draft: Draft, label: str, context: Context | None = None) -> Draft:
         name = f"{draft.name}/{label}"
         return self.add(dataclasses.replace(draft, name=name, attrs=dict(draft.attrs)), context)
+
+    def _literal(self, near: Draft, value: np.ndarray, body: Body) -> Port:
+        name, dtype = f"{near.name}/Const_{len(self.drafts)}", dtypes.as_dtype(value.dtype)
+        attrs = {"value": value, "dtype": dtype}
+        return Port(self.add(Draft(name, "Const", attrs=attrs, dtypes=[dtype], body=body)))
 
     # Finding contexts
 
@@ -137,11 +143,15 @@ class _Rewriter:
         if len(merge.inputs) != 2 or set(sides) != set(given):
             merge.type, merge.inputs = "Merge (of anything but the two branches of a cond)", []
             return min(given, key=len, default=())[:-1]
+        order = merge.inputs
         merge.type, merge.inputs, merge.attrs = "Cond", [last[0]], {"leading": 1}
         merge.dtypes, merge.shapes = [], merge.shapes[:1]
         for name, side in zip(("then", "otherwise"), sides):
             body = merge.attrs[name] = Body()
             body.end.inputs = [given[side]]
+            if Port(merge, 1) in self.used:  # Which input it was.
+                which = np.array(order.index(given[side]), np.int32)
+                body.end.inputs.append(self._literal(merge, which, body))
             self.branches[side].append(body)
         return context[:-1]
 
@@ -248,10 +258,8 @@ class _Rewriter:
             if port.draft not in holders or home is None or home is body:
                 return port
             if port.slot < 0:  # An op to wait for.
-                attrs = {"value": np.array(True), "dtype": dtypes.bool}
-                name = f"{port.draft.name}/done_{len(self.drafts)}"
-                flag = Draft(name, "Const", [], [port.draft], attrs, [dtypes.bool], body=home)
-                holders[self.add(flag)], port = holders[port.draft], Port(flag)
+                awaited, port = port.draft, self._literal(port.draft, np.array(True), home)
+                port.draft.after, holders[port.draft] = [awaited], holders[awaited]
             if port not in home.end.inputs:
                 home.end.inputs.append(port)
             return Port(holders[port.draft], home.end.inputs.index(port))

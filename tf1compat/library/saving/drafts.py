@@ -17,6 +17,7 @@ from tf1compat.graph.dtypes import DType, as_dtype
 from tf1compat.graph.export import NOTE, NOTE_VERSION
 from tf1compat.graph.shapes import Dims, TensorShape
 from tf1compat.graph.signatures import REQUIRED, Signature, signature_of
+from tf1compat.library.saving.functions import with_calls_inlined
 
 _MOST_OUTPUTS = 100_000
 _LAST_WITHOUT_SCALAR_PLACEHOLDERS = 21  # Until this version, an empty shape meant an unknown one.
@@ -92,11 +93,11 @@ def split_name(reference: str) -> tuple[str, int]:
 
 
 class _Reader:
-    def __init__(self, graph_def: Any, given: Collection[str]) -> None:
-        self.producer = graph_def.versions.producer
+    def __init__(self, nodes: list[Any], producer: int, given: Collection[str]) -> None:
+        self.producer = producer
         self.bodies: dict[int, Body] = defaultdict(Body)
         self.drafts: dict[str, Draft] = {}
-        for node in graph_def.node:
+        for node in nodes:
             if node.name in self.drafts:
                 raise ValueError(f"Node '{node.name}' is not unique")
             self.drafts[node.name] = Draft(node.name, node.op, device=node.device)
@@ -146,6 +147,8 @@ class _Reader:
         is_old = draft.type == "Placeholder" and self.producer <= _LAST_WITHOUT_SCALAR_PLACEHOLDERS
         if is_old or draft.type == "Variable":
             attrs["shape"] = attrs["shape"] or None
+        if draft.type == "TensorArrayV3" and "identical_element_shapes" not in given:
+            attrs["identical_element_shapes"] = True  # Before it existed, that was the usual case.
         if "token" in attrs:  # Never one of the functions that this program has registered.
             attrs["token"] += " (of another graph)"
 
@@ -206,8 +209,9 @@ def _guess_outputs(drafts: Collection[Draft], custom: set[Draft]) -> None:
 
 def read_drafts(graph_def: Any, given: Collection[str]) -> list[Draft]:
     """`given` names nodes that the file may lack, because the caller supplies their outputs."""
-    reader, custom = _Reader(graph_def, given), set()
-    for node in graph_def.node:
+    nodes, custom = with_calls_inlined(graph_def), set()
+    reader = _Reader(nodes, graph_def.versions.producer, given)
+    for node in nodes:
         try:
             reader.read(node)
         except (ValueError, TypeError, LookupError, AttributeError) as error:

@@ -142,3 +142,36 @@ def remove_training_nodes(input_graph: Any, protected_nodes: Collection[str] | N
 
 def tensor_shape_from_node_def_name(graph: Graph, input_name: str) -> TensorShape:
     return graph.get_tensor_by_name(input_name if ":" in input_name else f"{input_name}:0").shape
+
+
+def strip_unused(
+    input_graph_def: Any,
+    input_node_names: Sequence[str],
+    output_node_names: Sequence[str],
+    placeholder_type_enum: Any,
+) -> Any:
+    """The part between the inputs, which become placeholders, and the outputs."""
+    graph_def = _with_nodes(input_graph_def, input_graph_def.node)
+    nodes = {node.name: node for node in graph_def.node}
+    for index, name in enumerate(input_node_names):
+        if name not in nodes:
+            raise KeyError(f"The following input nodes were not found: {name}")
+        is_list = isinstance(placeholder_type_enum, list)
+        dtype = placeholder_type_enum[index] if is_list else placeholder_type_enum
+        node = protos.NodeDef(name=name, op="Placeholder")
+        for key in {"shape", "_output_shapes"}.intersection(nodes[name].attr):
+            node.attr[key].CopyFrom(nodes[name].attr[key])
+        write_attribute(node.attr["dtype"], "type", dtype)
+        nodes[name].CopyFrom(node)
+    return extract_sub_graph(graph_def, output_node_names)
+
+
+def optimize_for_inference(
+    input_graph_def: Any,
+    input_node_names: Sequence[str],
+    output_node_names: Sequence[str],
+    placeholder_type_enum: Any,
+    toco_compatible: bool = False,
+) -> Any:
+    used = strip_unused(input_graph_def, input_node_names, output_node_names, placeholder_type_enum)
+    return remove_training_nodes(used, output_node_names)

@@ -9,7 +9,7 @@ from typing import Any
 from tf1compat import ops
 from tf1compat.formats import protos
 from tf1compat.graph import dtypes, shapes
-from tf1compat.graph.build import convert_to_tensor
+from tf1compat.graph.build import convert_to_tensor, record
 from tf1compat.graph.graph import Graph
 from tf1compat.graph.nodes import Block, Operation, Tensor
 from tf1compat.graph.scopes import get_default_graph, name_scope
@@ -157,7 +157,10 @@ class _Builder:
             result.set_shape((None, *attrs["element_shape"]))
         for dims in draft.shapes[:1]:
             result.set_shape(dims)
-        return [result]
+        if draft.type != "TensorArrayConcatV3":
+            return [result]
+        lengths = record("TensorArrayConcatV3's lengths", [], [dtypes.int64], f"{name}lengths")
+        return [result, *lengths.outputs]
 
     def element(self, reference: str, drafts: dict[str, Draft]) -> Tensor | Operation:
         name, slot = split_name(reference)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import inspect
 from collections.abc import Callable
 from typing import Any
 
@@ -13,9 +12,10 @@ import numpy as np
 
 from tf1compat.graph.evaluation import require
 from tf1compat.graph.nodes import Operation, Tensor
-from tf1compat.graph.registry import Array, define, definitions
+from tf1compat.graph.registry import Array, define
 from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
+from tf1compat.ops.imported.variants import as_other
 
 _SELU_SCALE, _SELU_FLOOR = 1.0507009873554805, 1.7580993408473768
 
@@ -31,14 +31,6 @@ define(
 )
 
 
-def _forward(op_type: str, op: Operation, *inputs: Array) -> Any:
-    """The kernel of another op type, on this op's attributes."""
-    kernel: Any = definitions[op_type].kernel
-    wanted, known = inspect.signature(kernel).parameters, {"xp": jnp, "op": op}
-    attrs = {name: op.attrs[name] for name in wanted if name in op.attrs}
-    return kernel(*(known[name] for name in wanted if name in known), *inputs, **attrs)
-
-
 def _define_pullback(
     op_types: str, forward: str, cotangent: int, at: int, *more: int, by_shape: bool = False
 ) -> None:
@@ -47,7 +39,7 @@ def _define_pullback(
     def kernel(op: Operation, *inputs: Array) -> Array:
         dy, x = inputs[cotangent], inputs[at]
         x = jnp.zeros(x.tolist(), dy.dtype) if by_shape else x
-        y, pull_back = jax.vjp(lambda x: _forward(forward, op, x, *(inputs[i] for i in more)), x)
+        y, pull_back = jax.vjp(lambda x: as_other(forward, op, x, *(inputs[i] for i in more)), x)
         return pull_back(dy.astype(y.dtype))[0]
 
     def shape(*inputs: Tensor) -> Dims:
@@ -65,7 +57,7 @@ _define_pullback("StridedSliceGrad", "StridedSlice", 4, 0, 1, 2, 3, by_shape=Tru
 
 def _transposed(forward: str, op: Operation, dims: Any, dy: Array, *more: Array) -> Array:
     """For an op that is linear, so that only the shape of its input matters."""
-    y, pull_back = jax.vjp(lambda x: _forward(forward, op, x, *more), jnp.zeros(dims, dy.dtype))
+    y, pull_back = jax.vjp(lambda x: as_other(forward, op, x, *more), jnp.zeros(dims, dy.dtype))
     return pull_back(dy.astype(y.dtype))[0]
 
 
@@ -88,6 +80,16 @@ define(
 )
 
 
+def _sparse_segment_grad(
+    forward: str, op: Operation, dy: Array, indices: Array, ids: Array, rows: Array
+) -> Array:
+    return _transposed(forward, op, (int(rows), *dy.shape[1:]), dy, indices, ids)
+
+
+for _name in "SparseSegmentMean", "SparseSegmentSqrtN":
+    define(f"{_name}Grad", functools.partial(_sparse_segment_grad, _name), static=[2, 3])
+
+
 def _bias_grad(xp: Any, dy: Array, *, data_format: str) -> Array:
     channels = 1 if data_format.startswith("NC") else dy.ndim - 1
     return dy.sum(tuple(axis for axis in range(dy.ndim) if axis != channels))
@@ -98,7 +100,7 @@ define("BiasAddGrad", _bias_grad)
 
 def _batch_norm_grad(op: Operation, dy: Array, x: Array, scale: Array, *statistics: Array) -> Any:
     def normalized(x: Array, scale: Array, offset: Array) -> Array:
-        return _forward("FusedBatchNorm", op, x, scale, offset, *statistics[:2])[0].astype(dy.dtype)
+        return as_other("FusedBatchNorm", op, x, scale, offset, *statistics[:2])[0].astype(dy.dtype)
 
     pull_back: Callable[..., Any] = jax.vjp(normalized, x, scale, jnp.zeros_like(scale))[1]
     return [*pull_back(dy), jnp.zeros(0), jnp.zeros(0)]
