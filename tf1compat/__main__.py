@@ -62,6 +62,10 @@ def main() -> int:
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     _add_run(commands)
+    if sys.argv[1:2] != ["run"]:  # A run should not wait for these imports.
+        from tf1compat.migrate.check.command import add_command
+
+        add_command(commands)
     options = parser.parse_args()
     return options.handler(options)
 

@@ -28,7 +28,7 @@ def _also(old: Callable[..., Any], *keywords: str) -> Callable[[Any], Any]:
             is_old = kwargs.keys() & keywords or (args and isinstance(args[0], numbers.Integral))
             return (old if is_old else new)(*args, **kwargs)
 
-        either.older = old  # type: ignore[attr-defined]
+        either.takes_old_arguments = True  # type: ignore[attr-defined]
         return either
 
     return decorate

@@ -43,6 +43,7 @@ def _with_old_keywords(define: Callable[..., Any]) -> Callable[..., Any]:
         renamed = {_OLD_KEYWORDS.get(key, key): value for key, value in kwargs.items()}
         return define(*args, **renamed)
 
+    defined.takes_old_arguments = True  # type: ignore[attr-defined]
     return defined
 
 

@@ -1,0 +1,94 @@
+import json
+import sys
+import textwrap
+
+import pytest
+import tensorflow as tf
+from launching import write
+from test_notebooks import notebook
+
+from tf1compat.__main__ import main
+
+
+@pytest.fixture
+def check(tmp_path, monkeypatch, capsys):
+    def run(files, *args):
+        write(tmp_path, files)
+        monkeypatch.setattr(sys, "argv", ["tf1compat", "check", *args])
+        return main(), capsys.readouterr().out
+
+    monkeypatch.chdir(tmp_path)
+    return run
+
+
+def test_each_use_is_found_on_its_line(check):
+    script = """
+        import tensorflow.compat.v1 as tf, numpy as np, sibling
+        from tensorflow import layers, nn as net
+        from tensorflow.contrib import eager  # unsupported
+        import not_installed_anywhere  # uncertain
+        open("ran", "w")
+        train = tf.train
+        train.NoSuchOptimizer(0.1)  # unsupported
+        tf.GraphKeys.NO_SUCH_KEY  # unsupported
+        tf.enable_eager_execution()  # unsupported
+        tf.matmul(a, b, no_such_option=1)  # unsupported
+        tf.concat(concat_dim=0, values=[np.float(1)]), tf.flags.FLAGS.anything
+        np.no_such_function()  # unsupported
+        net.softmax_cross_entropy_with_logits(a, b)  # unsupported
+        tf.Session(""), tf.Session(config=config), train.Saver(builder=None)
+        tf.Session("grpc://host")  # unsupported
+        train.Saver(builder=builder)  # uncertain
+        with tf.Session() as session:
+            session.partial_run_setup([])  # unsupported
+        def model(layers):
+            layers.append(1)
+            return late.function  # unsupported
+        late = tf
+        if hasattr(tf, "concat_v2"):
+            tf.concat_v2  # uncertain
+        tf.mine = 1; tf.mine
+        xrange(3)  # unsupported
+        tf.math.reduce_max(a)  # different"""
+    status, printed = check({"a.py": script, "sibling.py": ""}, ".", "--json")
+    lines = enumerate(textwrap.dedent(script).strip().splitlines(), 1)
+    expected = {(number, line.rpartition("# ")[2]) for number, line in lines if "# " in line}
+    report = json.loads(printed)
+    found = {(x["line"], x["kind"]) for x in report["findings"]}
+    assert {x for x in found if x[1] != "different" or x in expected} == expected
+    assert (status, report["summary"]["files"], report["summary"]["failing_files"]) == (1, 2, 1)
+    assert not tf.gfile.Exists("ran")
+
+
+def test_a_program_that_runs_has_status_0(check):
+    script = "\ufeffimport tensorflow as tf\r\nprint tf.device, xrange(1)\r\n".encode()
+    status, printed = check({"my 模型/a.py": script, "my 模型/labels.pbtxt": "item {}"}, ".")
+    assert status == 0 and "read as Python 2" in printed and "a.py:2: tf.device" in printed
+    assert "0 of 2 files would not run" in printed
+
+
+def test_notebooks_and_broken_files(check):
+    files = {
+        "a.ipynb": notebook("!pip install x\nimport tensorflow as tf", "%time 1\ntf.function"),
+        "b.py": "x = 1\ndef (",
+        "c.ipynb": "[]",
+        "d.pb": b"\x00\x01",
+    }
+    status, printed = check(files, *files)
+    assert status == 1 and "4 of 4 files would not run" in printed
+    assert "a.ipynb:cell 3:2: unsupported: tf1compat does not support tf.function. It" in printed
+    assert "b.py:2: unsupported: This is neither Python 3 nor Python 2" in printed
+
+
+def test_graph_files(check):
+    x = tf.Variable(1.0)
+    tf.while_loop(lambda y: y < 9, lambda y: y * x + 1, [x * 1])
+    tf.train.export_meta_graph("good.meta")
+    assert check({}, "good.meta")[0] == 0
+    status, printed = check({"bad.pbtxt": 'node { name: "n" op: "MyOp" }'}, ".")
+    assert status == 1 and "bad.pbtxt: unsupported" in printed and "MyOp" in printed
+
+
+def test_a_missing_path_has_status_2(check):
+    with pytest.raises(SystemExit, match="2"):
+        check({}, "absent.py")

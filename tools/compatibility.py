@@ -1,0 +1,103 @@
+"""Writes docs/compatibility.md from the tables of names and from the refusals in the source.
+
+With --check, writes nothing, and fails if the page is out of date.
+"""
+
+import argparse
+import collections
+import inspect
+import sys
+import textwrap
+from pathlib import Path
+
+from tf1compat.api import tree
+from tf1compat.migrate.check.refusals import body_of, refusals
+
+PAGE = Path(__file__).resolve().parent.parent / "docs" / "compatibility.md"
+INTRODUCTION = """\
+# Compatibility
+
+What tf1compat has of TensorFlow 1.15, and where it differs. `tf1compat check PATH` finds the
+entries that apply to a program. A name that is not listed here raises an `AttributeError`, and a
+refused argument raises an error that names it.
+
+`python tools/compatibility.py` writes this page from `tf1compat/api/names/` and the source.
+"""
+
+
+def code(names):
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def table(title, heading, texts):
+    """Names that share a text share a row."""
+    names = collections.defaultdict(list)
+    for name, text in sorted(texts):
+        names[text.replace("|", "\\|")].append(name)
+    rows = "".join(f"| {code(group)} | {text} |\n" for text, group in names.items())
+    return f"## {title}\n\n| Name | {heading} |\n| --- | --- |\n{rows}"
+
+
+def public_modules(tables):
+    return sorted(path for path in tables.modules if not {"python", "core"} & set(path.split(".")))
+
+
+def callables(tables):
+    """Each of our functions and methods once, under its plainest public name."""
+    found = collections.defaultdict(list)
+    for path in public_modules(tables):
+        for name, place in sorted(tables.names.get(path, {}).items()):
+            value = tree.load(*place)
+            found[body_of(value)].append((0, f"{path}.{name}"))
+            for depth, owner in enumerate(value.__mro__ if isinstance(value, type) else ()):
+                for method, member in vars(owner).items():
+                    if inspect.isfunction(member) and not method.startswith("_"):
+                        found[body_of(member)].append((depth, f"{path}.{name}.{method}"))
+    return {min(names, key=plainness)[1]: function for function, names in found.items() if function}
+
+
+def plainness(entry):
+    depth, name = entry
+    return depth, "contrib" in name, len(name), name
+
+
+def refused(tables):
+    for name, function in callables(tables).items():
+        found = refusals(function)
+        if found:
+            what = "; ".join(dict.fromkeys(x.what.replace("...", "…") for x in found))
+            yield name, " ".join([f"{what}.", *dict.fromkeys(x.advice for x in found)]).strip()
+
+
+def supported(tables):
+    yield "## Supported names\n"
+    for path in public_modules(tables):
+        own = {*tables.names.get(path, ()), *tables.aliases.get(path, ())}
+        names = sorted(name for name in own if not name.startswith("_"))
+        mirrored = [f"All of {code(tables.mirrors[path])}."] if path in tables.mirrors else []
+        if names or mirrored:
+            yield textwrap.fill(" ".join([f"**{path}**:", *mirrored, code(names)]), 100) + "\n"
+    inner = {*tables.names, *tables.mirrors} - set(public_modules(tables))
+    yield "These internal modules have the names that programs commonly import from them:\n"
+    yield textwrap.fill(code(sorted(inner)), 100) + "\n"
+
+
+def page():
+    tables = tree.tables()
+    parts = [
+        INTRODUCTION,
+        table("Known differences", "Difference", tables.differences.items()),
+        table("Left out", "What to do", tables.unsupported.items()),
+        table("Refused calls and arguments", "What is refused", refused(tables)),
+        *supported(tables),
+    ]
+    return "\n".join(parts)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true")
+    if not parser.parse_args().check:
+        PAGE.write_text(page(), "utf-8")
+    elif PAGE.read_text("utf-8") != page():
+        sys.exit(f"{PAGE.name} is out of date. Run: python tools/compatibility.py")
