@@ -71,6 +71,17 @@ def case_mutable_tables():
     return log
 
 
+def case_mutable_tables_are_saved():
+    table = L.MutableHashTable(tf.int64, tf.string, "?", name="names")
+    saver = tf.train.Saver()
+    with started() as session:
+        session.run(table.insert(tf.constant([4], tf.int64), ["four"]))
+        path = saver.save(session, "./model")
+    with started() as session:
+        saver.restore(session, path)
+        return tf.train.list_variables(path), session.run(table.export())
+
+
 def case_table_in_a_map():
     table = L.index_table_from_tensor(["a", "b"])
     lines = tf.data.Dataset.from_tensor_slices(["a b c", "b"])

@@ -19,6 +19,7 @@ from tf1compat.graph.scopes import (
     init_scope,
     name_scope,
 )
+from tf1compat.library.saving.saveables import SaveableObject, SaveSpec
 from tf1compat.ops import elementwise, masking, ordering, shaping, sources, tables
 from tf1compat.ops.sparse import SparseTensor
 from tf1compat.ops.strings import conversion
@@ -206,6 +207,8 @@ class MutableHashTable(LookupInterface):
                 )
             else:
                 self._create("MutableHashTableV2", name)
+            if checkpoint:
+                add_to_collection(GraphKeys.SAVEABLE_OBJECTS, _SavedTable(self))
 
     def insert(self, keys: TensorLike, values: TensorLike, name: str | None = None) -> Operation:
         values = convert_to_tensor(values, self.value_dtype, "values")
@@ -215,6 +218,15 @@ class MutableHashTable(LookupInterface):
         return self._apply("LookupTableRemoveV2", name, "remove", self._keys(keys))
 
     insert_or_assign, erase = insert, remove
+
+
+class _SavedTable(SaveableObject):
+    def __init__(self, table: MutableHashTable) -> None:
+        name, parts = table.resource_handle.op.name, zip(table.export(), ("keys", "values"))
+        super().__init__(table, [SaveSpec(x, "", f"{name}-{part}") for x, part in parts], name)
+
+    def restore(self, restored_tensors: Any, restored_shapes: Any) -> Operation:
+        return apply("LookupTableImportV2", self.op.resource_handle, *restored_tensors)
 
 
 class DenseHashTable(MutableHashTable):

@@ -46,9 +46,6 @@ class TFRecordWriter(records.RecordWriter):
         compression = TFRecordOptions.get_compression_type_string(options)
         super().__init__(path, compression, -1 if level is None else level)
 
-    def write(self, record: str | bytes) -> None:
-        super().write(record.encode() if isinstance(record, str) else record)
-
 
 def tf_record_iterator(path: Any, options: Any = None) -> Iterator[bytes]:
     return records.read_records(path, TFRecordOptions.get_compression_type_string(options))

@@ -14,11 +14,12 @@ from tf1compat.errors import FailedPreconditionError, InvalidArgumentError, OutO
 from tf1compat.formats.text import read_lines
 from tf1compat.graph import shapes
 from tf1compat.graph.dtypes import DType
-from tf1compat.graph.evaluation import Evaluator, require
+from tf1compat.graph.evaluation import require
 from tf1compat.graph.nodes import Operation, Tensor
-from tf1compat.graph.registry import Array, define
+from tf1compat.graph.registry import Array
 from tf1compat.graph.shapes import Dims
 from tf1compat.ops import csv, rules
+from tf1compat.ops.host_objects import define_object, define_twins
 
 WHOLE_LINE, LINE_NUMBER = -2, -1
 
@@ -54,10 +55,6 @@ class _Table:
 
     def as_values(self, found: list[Any], outer: tuple[int, ...]) -> Array:
         return np.array(found, self.value_dtype.numpy).reshape(outer + self.value_dims)
-
-
-def _table(op: Operation, run: Evaluator, *special_keys: Array) -> _Table:
-    return run.resource((_Table, op.attrs["shared_name"] or op), lambda: _Table(op))
 
 
 def _find(table: _Table, keys: Array, default: Array) -> Array:
@@ -121,21 +118,13 @@ def _load(
         table.fill(pairs(), f" in {name}")
 
 
-def _define(op_types: str, kernel: Any, shape: Any = None, stateful: bool = True) -> None:
-    """Each op has an older twin, whose handle is a string."""
-    both = " ".join(f"{name} {name}V2" for name in op_types.split())
-    define(both, kernel, shape, host=True, stateful=stateful, gradient=None)
-
-
-_define(
-    "HashTable MutableHashTable MutableHashTableOfTensors MutableDenseHashTable",
-    _table,
-    rules.scalar,
+define_object("HashTable MutableHashTable MutableHashTableOfTensors MutableDenseHashTable", _Table)
+define_twins("LookupTableFind", _find, _found_shape, stateful=False)
+define_twins("LookupTableSize", lambda table: len(table.entries), rules.scalar, stateful=False)
+define_twins("LookupTableExport", _export, lambda table: [(None,), (None, *_value_dims(table.op))])
+define_twins(
+    "LookupTableImport InitializeTable", lambda table, *data: table.fill(table.pairs(*data))
 )
-_define("LookupTableFind", _find, _found_shape, stateful=False)
-_define("LookupTableSize", lambda table: len(table.entries), rules.scalar, stateful=False)
-_define("LookupTableExport", _export, lambda table: [(None,), (None, *_value_dims(table.op))])
-_define("LookupTableImport InitializeTable", lambda table, *data: table.fill(table.pairs(*data)))
-_define("LookupTableInsert", lambda table, *data: table.entries.update(table.pairs(*data)))
-_define("LookupTableRemove", _remove)
-_define("InitializeTableFromTextFile", _load)
+define_twins("LookupTableInsert", lambda table, *data: table.entries.update(table.pairs(*data)))
+define_twins("LookupTableRemove", _remove)
+define_twins("InitializeTableFromTextFile", _load)
