@@ -48,7 +48,7 @@ CASES = dict(
         tf.string_split(fed(LINES), ""),
         tf.strings.split(fed(LINES)),
         tf.strings.split(fed(LINES), ",", 1),
-        tf.strings.split(fed(LINES[:3]), maxsplit=1),
+        tf.strings.split(fed(LINES), maxsplit=1),
         tf.strings.split(["a--b"], "--"),
     ],
     split_scalar=lambda: tf.string_split("a b"),

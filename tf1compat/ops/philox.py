@@ -14,6 +14,7 @@ from tf1compat.graph.registry import Array
 
 _MULTIPLIERS = np.uint64(0xD2511F53), np.uint64(0xCD9E8D57)
 _KEY_STEPS = np.uint32(0x9E3779B9), np.uint32(0xBB67AE85)
+_SCRAMBLING_KEY = np.array([0x02461E293EC8F720], np.uint64)
 _CHUNK = 1 << 14  # Blocks that NumPy works on at a time, to stay within the cache.
 BLOCKS_PER_OUTPUT = 256
 
@@ -47,10 +48,25 @@ def _rounds(xp: Any, key: Array, second: Array, index: Array) -> Array:
 class Stream:
     """The blocks of four words that are reserved for one execution of a random op."""
 
-    def __init__(self, xp: Any, op: Operation, run: Evaluator, reserved: int) -> None:
-        self.xp, self._state = xp, run.own(op).read()
-        self._any_generator = xp is np and not is_seeded(op)
-        run.own(op).write(self._state + np.array([0, 0, reserved], np.uint64))
+    def __init__(self, xp: Any, state: Array, any_generator: bool = False) -> None:
+        self.xp, self._state, self._any_generator = xp, state, any_generator
+
+    @classmethod
+    def reserve(cls, xp: Any, op: Operation, run: Evaluator, blocks: int) -> Stream:
+        stream = cls(xp, run.own(op).read(), xp is np and not is_seeded(op))
+        run.own(op).write(stream.after(blocks)._state)
+        return stream
+
+    @classmethod
+    def from_seed(cls, xp: Any, seed: Array) -> Stream:
+        """For a stateless op, which scrambles its two seeds through one block."""
+        first, second = seed.astype(np.int64).astype(np.uint64)
+        mixed = to_uint64(_rounds(xp, _SCRAMBLING_KEY, second, first[None])[0])
+        return cls(xp, xp.concatenate([mixed, np.zeros(1, np.uint64)]))
+
+    def after(self, blocks: int) -> Stream:
+        state = self._state + np.array([0, 0, blocks], np.uint64)
+        return Stream(self.xp, state, self._any_generator)
 
     def blocks(self, offsets: Array) -> Array:
         if self._any_generator:
@@ -71,6 +87,10 @@ class Stream:
 
 def words_per(dtype: DType) -> int:
     return 2 if dtype.size == 8 else 1
+
+
+def to_uint64(words: Array) -> Array:
+    return words[1::2].astype(np.uint64) << np.uint64(32) | words[0::2]
 
 
 def to_uniform(words: Array, dtype: DType) -> Array:

@@ -43,23 +43,30 @@ def seeds(op_seed: int | None) -> dict[str, Any]:
 
 
 def define_random(op_type: str, kernel: Callable[..., Any], shape: Any, **more: Any) -> None:
-    define(op_type, kernel, shape, initial_state=philox.initial_state, gradient=None, **more)
+    more.setdefault("gradient", None)
+    define(op_type, kernel, shape, initial_state=philox.initial_state, **more)
 
 
 def _sampler(op_type: str, draw: Callable[..., Array]) -> None:
     def kernel(xp: Any, op: Operation, run: Evaluator, shape: Array, *bounds: Array) -> Array:
         count = math.prod(shape.tolist())
-        stream = Stream(xp, op, run, count * BLOCKS_PER_OUTPUT)
+        stream = Stream.reserve(xp, op, run, count * BLOCKS_PER_OUTPUT)
+        return draw(stream, count, op.outputs[0].dtype, *bounds).reshape(shape.tolist())
+
+    def stateless(xp: Any, op: Operation, shape: Array, seed: Array, *bounds: Array) -> Array:
+        stream, count = Stream.from_seed(xp, seed), math.prod(shape.tolist())
         return draw(stream, count, op.outputs[0].dtype, *bounds).reshape(shape.tolist())
 
     define_random(op_type, kernel, rules.from_vector, static=[0])
+    stateless_type = "Stateless" + op_type.replace("Standard", "")
+    define(stateless_type, stateless, rules.from_vector, static=[0], gradient=None)
 
 
 def _integers(stream: Stream, count: int, dtype: DType, low: Array, high: Array) -> Array:
     require((low < high) | (count == 0), "Need minval < maxval, got {} >= {}", low, high)
     words, unsigned = stream.words(count * philox.words_per(dtype)), np.dtype(f"u{dtype.size}")
     if dtype.size == 8:
-        words = words[1::2].astype(np.uint64) << np.uint64(32) | words[0::2]
+        words = philox.to_uint64(words)
     return low + (words % (high - low).astype(unsigned)).astype(dtype.numpy)
 
 
@@ -143,17 +150,29 @@ random_normal = _bell("RandomStandardNormal", "random_normal")
 truncated_normal = _bell("TruncatedNormal", "truncated_normal")
 
 
+def permutation(stream: Stream, count: int) -> Array:
+    """A Fisher-Yates shuffle of the numbers below `count`."""
+    places = np.arange(count)
+    partners = places + stream.words(count) % (count - places)
+    if stream.xp is not np:
+
+        def swap(order: Array, pair: Array) -> tuple[Array, None]:
+            return order.at[pair].set(order[pair[::-1]]), None
+
+        return jax.lax.scan(swap, places, stream.xp.stack([places, partners], 1))[0]
+    order = places.tolist()
+    for i, j in enumerate(partners.tolist()):
+        order[i], order[j] = order[j], order[i]
+    return np.array(order)
+
+
 def _shuffle(xp: Any, op: Operation, run: Evaluator, x: Array) -> Array:
     if not x.ndim or len(x) < 2:
         return x
-    stream = Stream(xp, op, run, -(-(len(x) - 1) // 4))
+    stream = Stream.reserve(xp, op, run, -(-(len(x) - 1) // 4))
     if not philox.is_seeded(op):
         return x[xp.argsort(stream.uniform(len(x), dtypes.float64))]
-    order = list(range(len(x)))
-    for i, word in enumerate(stream.words(len(x) - 1).tolist()):
-        j = i + word % (len(x) - i)
-        order[i], order[j] = order[j], order[i]
-    return x[order]
+    return x[permutation(stream, len(x))]
 
 
 # TensorFlow's order comes from one swap after another, which is no work for an accelerator.
@@ -164,11 +183,10 @@ def random_shuffle(value: TensorLike, seed: int | None = None, name: str | None 
     return apply("RandomShuffle", value, name=name, **seeds(seed))
 
 
-def _multinomial(xp: Any, op: Operation, run: Evaluator, logits: Array, count: Array) -> Array:
-    (rows, classes), count = logits.shape, int(count)
+def _classes(stream: Stream, logits: Array, count: int) -> Array:
+    xp, (rows, classes) = stream.xp, logits.shape
     require(classes > 0, "num_classes should be positive, got 0")
-    reserved = rows * -(-count // 4) * 4 * 2
-    draws = Stream(xp, op, run, reserved * BLOCKS_PER_OUTPUT).uniform(rows * count, dtypes.float64)
+    draws = stream.uniform(rows * count, dtypes.float64)
     logits = xp.where(xp.isfinite(logits), logits, -np.inf).astype(np.float64)
     totals = xp.cumsum(xp.exp(logits - logits.max(1, keepdims=True)), 1)
     targets = draws.reshape(rows, count) * totals[:, -1:]
@@ -178,11 +196,22 @@ def _multinomial(xp: Any, op: Operation, run: Evaluator, logits: Array, count: A
     return jax.vmap(lambda row, wanted: xp.searchsorted(row, wanted, "right"))(totals, targets)
 
 
-define_random(
-    "Multinomial",
-    _multinomial,
-    lambda logits, count: (rules.ranked(logits, 2)[0], rules.known(count)),
+def _multinomial(xp: Any, op: Operation, run: Evaluator, logits: Array, count: Array) -> Array:
+    reserved = len(logits) * -(-int(count) // 4) * 4 * 2 * BLOCKS_PER_OUTPUT
+    return _classes(Stream.reserve(xp, op, run, reserved), logits, int(count))
+
+
+def _multinomial_shape(logits: Tensor, count: Tensor, *_: Tensor) -> Any:
+    return rules.ranked(logits, 2)[0], rules.known(count)
+
+
+define_random("Multinomial", _multinomial, _multinomial_shape, static=[1])
+define(
+    "StatelessMultinomial",
+    lambda xp, op, logits, count, seed: _classes(Stream.from_seed(xp, seed), logits, int(count)),
+    _multinomial_shape,
     static=[1],
+    gradient=None,
 )
 
 

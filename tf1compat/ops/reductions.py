@@ -23,7 +23,10 @@ def chosen_axes(axes: Any, rank: int) -> tuple[int, ...]:
 
 
 def reduced_shape(x: Tensor, axes: Tensor, *, keep_dims: bool = False) -> Dims:
-    dims, chosen = rules.ranked(x), rules.known(axes)
+    return reduced_dims(rules.ranked(x), rules.known(axes), keep_dims)
+
+
+def reduced_dims(dims: tuple[Any, ...], chosen: Any, keep_dims: bool) -> Any:
     if chosen is None:
         return (None,) * len(dims) if keep_dims else None
     gone = chosen_axes(chosen, len(dims))

@@ -37,6 +37,12 @@ def shape_n(input: Any, out_type: Any = dtypes.int32, name: str | None = None) -
     return [shape(tensor, name or "ShapeN", out_type) for tensor in input]
 
 
+def size_along(x: Tensor, axis: int) -> Any:
+    """One size: a number if it is known, and a tensor if not."""
+    known = None if x.dims is None else x.dims[axis]
+    return shape(x)[axis] if known is None else known
+
+
 def size(input: TensorLike, name: str | None = None, out_type: Any = dtypes.int32) -> Tensor:
     with name_scope(name, "Size", [input]) as scope:
         if getattr(input, "dense_shape", None) is not None:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
+from tf1compat.graph import shapes
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.scopes import name_scope
-from tf1compat.ops import rules
+from tf1compat.ops import rearranging, rules, shaping
 from tf1compat.ops.nn import convolution as ops
 from tf1compat.ops.nn import pooling, windows
 
@@ -168,12 +169,44 @@ def pool(
     with name_scope(name, f"{pooling_type.lower()}_pool", [input]) as scope:
         x = convert_to_tensor(input, name="input")
 
-        def pooled(x: Tensor, *_: Any) -> Tensor:
-            return build(x, window_shape, strides, padding, layout, scope)
-
         if not _is_dilated(strides, dilations):
             with x.graph.counted_as(5 if len(window_shape) == 1 else 2):
-                return pooled(x)
+                return build(x, window_shape, strides, padding, layout, scope)
         if padding == "SAME":
             raise ValueError("pooling with SAME padding is not implemented for dilation_rate > 1")
-        raise NotImplementedError
+        return with_space_to_batch(
+            x,
+            dilations,
+            padding,
+            lambda x, *_: build(x, window_shape, 1, padding, layout),
+            data_format=layout,
+        )
+
+
+def with_space_to_batch(
+    input: TensorLike,
+    dilation_rate: Sequence[int],
+    padding: str,
+    op: Callable[[Tensor, int, str], Tensor],
+    filter_shape: Any = None,
+    spatial_dims: Sequence[int] | None = None,
+    data_format: str | None = None,
+) -> Tensor:
+    """Dilate `op`, by running it on each of the interleaved grids of the input."""
+    x, rates = convert_to_tensor(input, name="input"), np.array(dilation_rate, np.int32)
+    if (rates == 1).all():
+        return op(x, len(rates), padding)
+    if padding == "SAME" and filter_shape is None:
+        raise ValueError("filter_shape must be specified for SAME padding")
+    first = 1 + windows.has_channels_first(data_format)
+    axes = np.array(spatial_dims or range(first, first + len(rates))) - 1
+    block, extra = np.ones(axes[-1] + 1, np.int32), np.zeros(axes[-1] + 1, np.int32)
+    block[axes] = rates
+    if padding == "SAME":
+        extra[axes] = [(int(size) - 1) * rate for size, rate in zip(filter_shape, rates)]
+    sizes: Any = x.dims and x.dims[1 : len(block) + 1]
+    sizes = sizes if shapes.is_full(sizes) else shaping.shape(x)[1 : len(block) + 1]
+    base = np.stack([extra // 2, extra - extra // 2], 1)
+    paddings, crops = rearranging.required_space_to_batch_paddings(sizes, block, base)
+    result = op(rearranging.space_to_batch_nd(x, block, paddings), len(rates), "VALID")
+    return rearranging.batch_to_space_nd(result, block, crops)

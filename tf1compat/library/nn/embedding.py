@@ -7,10 +7,12 @@ from typing import Any
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.scopes import name_scope
-from tf1compat.ops import elementwise, joining, masking, ordering, shaping, sources
+from tf1compat.ops import elementwise, joining, masking, ordering, shaping, sources, sparse_layout
 from tf1compat.ops.elementwise import maximum
 from tf1compat.ops.gathering import gather, unsorted_segment_sum
-from tf1compat.ops.reductions import reduce_sum
+from tf1compat.ops.reductions import reduce_prod, reduce_sum
+from tf1compat.ops.segments import segment_sum
+from tf1compat.ops.sparse import SparseTensor
 
 
 def _shards(params: Any) -> list[Any]:
@@ -68,3 +70,66 @@ def embedding_lookup(
         else:
             rows = _gather_from_shards(shards, ids, partition_strategy, scope)
         return ordering.identity(rows if max_norm is None else _clipped(rows, ids, max_norm))
+
+
+def embedding_lookup_sparse(
+    params: Any,
+    sp_ids: SparseTensor,
+    sp_weights: SparseTensor | None,
+    partition_strategy: str = "mod",
+    name: str | None = None,
+    combiner: str | None = None,
+    max_norm: TensorLike = None,
+) -> Tensor:
+    if combiner not in (None, "mean", "sqrtn", "sum"):
+        raise ValueError("combiner must be one of 'mean', 'sqrtn' or 'sum'")
+    if not isinstance(sp_ids, SparseTensor) or not isinstance(sp_weights, SparseTensor | None):
+        raise TypeError("sp_ids must be a SparseTensor, and sp_weights a SparseTensor or None")
+    with name_scope(name, "embedding_lookup_sparse", [*_shards(params), sp_ids.values]) as scope:
+        owners = elementwise.to_int32(sp_ids.indices[:, 0])
+        rows = embedding_lookup(params, sp_ids.values, partition_strategy, max_norm=max_norm)
+        weights = sources.ones_like(owners) if sp_weights is None else sp_weights.values
+        ones = sources.ones([shaping.rank(rows) - 1], "int32")
+        weights = shaping.reshape(
+            elementwise.cast(weights, rows.dtype), joining.concat([[-1], ones], 0)
+        )
+        if combiner == "sum":
+            return segment_sum(rows * weights, owners, scope)
+        total = segment_sum(weights * weights if combiner == "sqrtn" else weights, owners)
+        if sp_weights is None:  # A row without ids is zeros.
+            total = maximum(total, 1)
+        total = elementwise.sqrt(total) if combiner == "sqrtn" else total
+        return elementwise.realdiv(segment_sum(rows * weights, owners), total, scope)
+
+
+def safe_embedding_lookup_sparse(
+    embedding_weights: Any,
+    sparse_ids: SparseTensor,
+    sparse_weights: SparseTensor | None = None,
+    combiner: str = "mean",
+    default_id: int | None = None,
+    name: str | None = None,
+    partition_strategy: str = "div",
+    max_norm: TensorLike = None,
+) -> Tensor:
+    """Negative ids are dropped, and so are weights that are not positive unless they are summed."""
+    with name_scope(name, "embedding_lookup", [sparse_ids.values]) as scope:
+        outer, width = sparse_ids.dense_shape[:-1], sparse_ids.dense_shape[-1]
+        flat = sparse_layout.sparse_reshape(sparse_ids, [reduce_prod(outer), width])
+        is_valid = flat.values >= 0
+        if sparse_weights is not None and combiner != "sum":
+            is_valid &= sparse_weights.values > 0
+
+        def mended(x: SparseTensor, filler: Any) -> tuple[SparseTensor, Tensor]:
+            valid = sparse_layout.sparse_retain(flat.with_values(x.values), is_valid)
+            return sparse_layout.sparse_fill_empty_rows(valid, filler)
+
+        ids, is_empty = mended(sparse_ids, default_id or 0)
+        weights = None if sparse_weights is None else mended(sparse_weights, 1)[0]
+        rows = embedding_lookup_sparse(
+            embedding_weights, ids, weights, partition_strategy, None, combiner, max_norm
+        )
+        if default_id is None:
+            rows = masking.where(is_empty, sources.zeros_like(rows), rows, scope)
+        sizes = joining.concat([elementwise.to_int32(outer), shaping.shape(rows)[1:]], 0)
+        return shaping.reshape(rows, sizes)

@@ -11,7 +11,7 @@ import numpy as np
 from tf1compat.graph import dtypes
 from tf1compat.graph.build import constant
 from tf1compat.graph.nodes import Tensor
-from tf1compat.ops import random, sources
+from tf1compat.ops import diagonals, elementwise, linalg, random, shaping, sources
 
 _TRUNCATED_STDDEV = 0.87962566103423978  # Of a standard normal cut off at ±2.
 
@@ -101,6 +101,34 @@ class UniformUnitScaling(Initializer):
     def _make(self, shape: Any, dtype: dtypes.DType, whole: Any) -> Tensor:
         limit = math.sqrt(3 / max(math.prod(map(int, whole[:-1])), 1)) * self.factor
         return random.random_uniform(shape, -limit, limit, dtype, self.seed)
+
+
+@dataclass(eq=False)
+class Orthogonal(Initializer):
+    gain: Any = 1.0
+    seed: int | None = None
+    dtype: Any = dtypes.float32
+
+    def _make(self, shape: Any, dtype: dtypes.DType, whole: Any) -> Tensor:
+        *outer, columns = sizes = [int(size) for size in shape]
+        if not outer:
+            raise ValueError("The tensor to initialize must be at least two-dimensional")
+        rows = math.prod(outer)
+        tall = [max(rows, columns), min(rows, columns)]
+        q, r = linalg.qr(random.random_normal(tall, dtype=dtype, seed=self.seed))
+        q *= elementwise.sign(diagonals.diag_part(r))
+        return self.gain * shaping.reshape(shaping.transpose(q) if rows < columns else q, sizes)
+
+
+@dataclass(eq=False)
+class Identity(Initializer):
+    gain: Any = 1.0
+    dtype: Any = dtypes.float32
+
+    def _make(self, shape: Any, dtype: dtypes.DType, whole: Any) -> Tensor:
+        if len(shape) != 2:
+            raise ValueError("Identity matrix initializer can only be used for 2D matrices.")
+        return self.gain * diagonals.eye(*map(int, shape), dtype=dtype)
 
 
 def fans(shape: Any) -> tuple[int, int]:

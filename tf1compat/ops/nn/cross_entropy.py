@@ -39,7 +39,8 @@ def _require_keywords(function: str, sentinel: Any, labels: Any, logits: Any) ->
     """TensorFlow 1.0 swapped labels and logits, and has refused them by position since."""
     if sentinel is not None:
         raise ValueError(
-            f"Only call `{function}` with named arguments (labels=..., logits=..., ...)"
+            f"Only call `{function}` with named arguments (labels=..., logits=..., ...). "
+            "For a program written before TensorFlow 1.0, pass `--tf-version 0.12`."
         )
     if labels is None or logits is None:
         raise ValueError("Both labels and logits must be provided.")

@@ -12,6 +12,7 @@ import numpy as np
 from jax import lax
 
 from tf1compat.errors import UnimplementedError
+from tf1compat.graph import shapes
 from tf1compat.graph.build import apply
 from tf1compat.graph.evaluation import require
 from tf1compat.graph.nodes import Tensor, TensorLike
@@ -161,3 +162,55 @@ def max_pool_with_argmax(
         name=name,
     )
     return MaxPoolWithArgmax(*outputs)
+
+
+def _dilation(
+    xp: Any, x: Array, filters: Array, *, strides: Any, rates: Any, padding: str
+) -> Array:
+    rows, columns = (
+        Window(filters.shape[i], strides[i + 1], padding, rates[i + 1]) for i in (0, 1)
+    )
+    sums = [
+        tap + filters[i, j]
+        for i, row in enumerate(rows.taps(xp, x, 1, _lowest(x)))
+        for j, tap in enumerate(columns.taps(xp, row, 2, _lowest(x)))
+    ]
+    return functools.reduce(lambda best, tap: xp.where(tap > best, tap, best), sums)
+
+
+def _dilation_shape(x: Tensor, filters: Tensor, *, strides: Any, rates: Any, padding: str) -> Dims:
+    (batch, *sizes, depth), cells = rules.ranked(x, 4), rules.ranked(filters, 3)
+    counts = (
+        Window(cells[i], strides[i + 1], padding, rates[i + 1]).count(sizes[i]) for i in (0, 1)
+    )
+    return (batch, *counts, shapes.merge_sizes(depth, cells[2]))
+
+
+define("Dilation2D", _dilation, _dilation_shape, heavy=True)
+
+
+def dilation2d(
+    input: TensorLike,
+    filter: TensorLike = None,
+    strides: Any = None,
+    rates: Any = None,
+    padding: Any = None,
+    name: str | None = None,
+    filters: TensorLike = None,
+    dilations: Any = None,
+) -> Tensor:
+    filters = rules.either("filters", filters, "filter", filter)
+    rates = rules.either("dilations", dilations, "rates", rates)
+    return apply(
+        "Dilation2D", input, filters, strides=strides, rates=rates, padding=padding, name=name
+    )
+
+
+def erosion2d(
+    value: TensorLike, kernel: TensorLike, strides: Any, rates: Any, padding: str, name: Any = None
+) -> Tensor:
+    with name_scope(name, "erosion2d", [value, kernel]) as scope:
+        flipped = shaping.reverse(kernel, [0, 1])
+        return apply(
+            "Neg", dilation2d(apply("Neg", value), flipped, strides, rates, padding), name=scope
+        )

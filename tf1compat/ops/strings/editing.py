@@ -17,7 +17,7 @@ from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
-from tf1compat.ops import rules, shaping, sources
+from tf1compat.ops import reductions, rules, shaping, sources
 from tf1compat.ops.sparse import SparseTensor, rows_to_sparse
 from tf1compat.ops.strings.mapping import as_bytes, as_text, define_each, each
 
@@ -42,25 +42,14 @@ def string_join(inputs: Any, separator: str = "", name: str | None = None) -> Te
     return apply("StringJoin", inputs, separator=separator, name=name)
 
 
-def _reduced_dims(dims: Any, axes: Any, keep: bool) -> Any:
-    gone = {rules.axis_in(axis, len(dims)) for axis in np.ravel(axes)}
-    return tuple(1 if i in gone else n for i, n in enumerate(dims) if keep or i not in gone)
-
-
 def _reduce_join(x: Array, axes: Array, *, keep_dims: bool, separator: str) -> Array:
-    dims = _reduced_dims(x.shape, axes, keep_dims)
+    dims = reductions.reduced_dims(x.shape, axes, keep_dims)
     x = np.moveaxis(x, axes.ravel()[::-1].tolist(), range(-axes.size, 0))
     rows = x.reshape(math.prod(dims), math.prod(x.shape[x.ndim - axes.size :]))
     return np.array([as_bytes(separator).join(row) for row in rows], object).reshape(dims)
 
 
-def _reduce_join_shape(x: Tensor, axes: Tensor, *, keep_dims: bool) -> Dims:
-    if rules.known(axes) is None:
-        return (None,) * len(rules.ranked(x)) if keep_dims else None
-    return _reduced_dims(rules.ranked(x), rules.known(axes), keep_dims)
-
-
-define("ReduceJoin", _reduce_join, _reduce_join_shape, host=True)
+define("ReduceJoin", _reduce_join, reductions.reduced_shape, host=True)
 
 
 def reduce_join(
@@ -159,7 +148,10 @@ def _split_at_any(x: Array, delimiters: Array, *, skip_empty: bool) -> list[Arra
 
 def _split(x: Array, separator: Array, *, maxsplit: int) -> list[Array]:
     require(x.ndim == 1, f"input must be a vector, got shape: {shapes.show(x.shape)}")
-    return rows_to_sparse([line.split(separator[()] or None, maxsplit or -1) for line in x], object)
+    rows = [line.split(separator[()] or None, maxsplit or -1) for line in x]
+    if not separator[()]:  # After the last split comes the rest, even if that is empty.
+        rows = [[*row, b""] if len(row) == maxsplit > 0 else row for row in rows]
+    return rows_to_sparse(rows, object)
 
 
 def _split_shape(x: Tensor, separator: Tensor) -> list[Dims]:

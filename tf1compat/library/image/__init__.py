@@ -1,0 +1,1 @@
+"""The parts of tf.image that are built from other ops."""

@@ -1,0 +1,1 @@
+"""The primitives of tf.image."""
