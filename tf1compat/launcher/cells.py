@@ -44,7 +44,7 @@ class Notebook:
         self.python2 = str(version).startswith("2")
         self._futures: set[str] = set()
 
-    def parse(self, cell: Cell, name: str, python2: bool) -> ast.Module:
+    def parse(self, cell: Cell, name: str, python2: bool = False) -> ast.Module:
         """A cell's tree. What a cell imports from `__future__` holds in those parsed after it."""
         text = as_python(cell.text)
         # Jupyter allows these imports anywhere in a cell, so all of them move to a line 0.
@@ -53,7 +53,7 @@ class Notebook:
         header = ", ".join(sorted(self._futures))
         text = (header and f"from __future__ import {header}") + "\n" + future.sub("", text)
         try:
-            tree, _ = sources.parse(text, name, python2 or self.python2)
+            tree, _ = sources.parse(text, name, python2)
         except SyntaxError as error:
             error.lineno = error.end_lineno = (error.lineno or 2) - 1
             raise

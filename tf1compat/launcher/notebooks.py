@@ -58,7 +58,7 @@ class Shell:
         for cell in notebook.cells:
             name = f"{path}, cell {cell.number}"
             linecache.cache[name] = len(cell.text), None, cell.text.splitlines(keepends=True), name
-            tree = notebook.parse(cell, name, Loader.python2)
+            tree = notebook.parse(cell, name, Loader.python2 or notebook.python2)
             last = tree.body[-1] if tree.body else None
             if isinstance(last, ast.Expr) and not cell.text.rstrip().endswith(";"):
                 last.value = ast.NamedExpr(ast.Name("_", ast.Store()), last.value)

@@ -10,13 +10,16 @@ import textwrap
 from typing import Any
 
 from fissix import pygram, refactor
+from fissix.fixes import fix_imports
 from fissix.pgen2 import parse, token, tokenize
 
 _FIXERS = """
-apply basestring dict except exec execfile filter funcattrs getcwdu has_key imports imports2 input
+apply basestring dict except exec execfile filter funcattrs getcwdu has_key input
 intern itertools itertools_imports long map metaclass methodattrs ne next nonzero numliterals paren
 print raise raw_input reduce renames repr standarderror throw tuple_params types unicode
-urllib xrange xreadlines zip"""
+xrange xreadlines zip"""
+_SLOW_FIXERS = "imports urllib"  # They take longer than the rest together, and few files need them.
+_NEEDS_SLOW_FIXERS = re.compile(rf"\b({'|'.join(fix_imports.MAPPING)}|urllib2?)\b")
 _PRELUDE = "from tf1compat.launcher.python2.meanings import *"
 
 
@@ -25,6 +28,8 @@ def translate(text: str, path: str) -> ast.Module:
     for leaf in concrete.leaves():
         _respell(leaf)
     _fixers().refactor_tree(concrete, path)
+    if _NEEDS_SLOW_FIXERS.search(text):
+        _fixers(_SLOW_FIXERS).refactor_tree(concrete, path)
     lines = _original_lines(concrete)
     tree = ast.parse(str(concrete), path)
     for node in ast.walk(tree):
@@ -43,8 +48,8 @@ def is_future(node: ast.AST) -> bool:
 
 
 @functools.cache
-def _fixers() -> Any:
-    tool = refactor.RefactoringTool([f"fissix.fixes.fix_{name}" for name in _FIXERS.split()])
+def _fixers(names: str = _FIXERS) -> Any:
+    tool = refactor.RefactoringTool([f"fissix.fixes.fix_{name}" for name in names.split()])
     tool.logger = tool.driver.logger = logging.Logger("fissix")  # Apart from the program's logging.
     return tool
 

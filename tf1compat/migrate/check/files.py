@@ -64,18 +64,19 @@ def _invalid(path: str, cell: int | None, error: SyntaxError) -> Finding:
 
 def _script(path: str, python2: bool) -> Iterator[Finding]:
     with open(path, "rb") as file:
-        module, is_python2 = sources.parse(file.read(), path, python2)
+        module, is_python2 = sources.parse(file.read(), path)
     if is_python2:
         yield Finding(path, None, None, DIFFERENT, "Python 2", _AS_PYTHON2)
-    for line, problem in Reader(_own_modules(path)).read(module):
+    for line, problem in Reader(_own_modules(path), python2 or is_python2).read(module):
         yield Finding(path, None, line, *problem)
 
 
 def _notebook(path: str, python2: bool) -> Iterator[Finding]:
-    notebook, reader = cells.Notebook(path), Reader(_own_modules(path))
+    notebook = cells.Notebook(path)
+    reader = Reader(_own_modules(path), python2 or notebook.python2)
     for cell in notebook.cells:
         try:
-            for line, problem in reader.read(notebook.parse(cell, path, python2)):
+            for line, problem in reader.read(notebook.parse(cell, path)):
                 yield Finding(path, cell.number, line, *problem)
         except SyntaxError as error:
             yield _invalid(path, cell.number, error)

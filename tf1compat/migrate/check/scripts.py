@@ -26,8 +26,8 @@ _PYTHON2 = "{} belongs to Python 2. Pass --python2."
 class Reader(ast.NodeVisitor):
     """Visiting an expression gives what it stands for, if that is known."""
 
-    def __init__(self, own_modules: Collection[str]) -> None:
-        self._own_modules = own_modules
+    def __init__(self, own_modules: Collection[str], python2: bool) -> None:
+        self._own_modules, self._is_python2 = own_modules, python2
         self._names: ChainMap[str, Known | None] = ChainMap()
         self._functions: list[tuple[Any, ChainMap[str, Known | None], bool]] = []
         self._found: list[tuple[int, Problem]] = []
@@ -75,7 +75,7 @@ class Reader(ast.NodeVisitor):
         return found
 
     def _python2(self, node: ast.AST, name: str) -> None:
-        if "__python2__" not in self._names:
+        if not self._is_python2:
             self._report(node, [Problem(UNSUPPORTED, name, _PYTHON2.format(name))])
 
     def _module(self, node: ast.AST, dotted: str) -> Known | None:
@@ -102,9 +102,6 @@ class Reader(ast.NodeVisitor):
             self._names[alias.asname or top] = found if alias.asname else self._module(node, top)
 
     def visit_ImportFrom(self, node: ast.ImportFrom) -> None:
-        if node.module == "tf1compat.launcher.python2.meanings":
-            self._names["__python2__"] = None
-            return
         is_absolute = node.module and not node.level and node.module != "tf1compat"
         owner = self._module(node, str(node.module)) if is_absolute else None
         for alias in node.names:
