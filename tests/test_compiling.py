@@ -1,0 +1,129 @@
+"""What is compiled, what is interpreted, and what is kept for the next launch."""
+
+import os
+import subprocess
+import sys
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pytest
+import tensorflow as tf
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from jax import lax
+
+from tf1compat.runtime import cache, executable
+from tf1compat.runtime.interpreter.jaxprs import Routine
+
+SCRIPT = """
+import tensorflow as tf
+x, w = tf.placeholder(tf.float32, [None]), tf.Variable(2.0)
+with tf.Session() as session:
+    session.run(w.initializer)
+    print(session.run(tf.reduce_sum(x * w), {x: [1, 2]}))
+"""
+
+
+@pytest.fixture
+def compiles(monkeypatch):
+    seen, compile_it = [], executable._compiled
+    monkeypatch.setattr(executable, "_compiled", lambda x: seen.append(x) or compile_it(x))
+    return seen
+
+
+def test_new_lengths_are_interpreted_until_they_recur(compiles):
+    x, w = tf.placeholder(tf.float32, [None, 3]), tf.Variable(np.eye(3, dtype=np.float32))
+    (slope,) = tf.gradients(tf.reduce_sum(tf.reshape(x @ w, [tf.shape(x)[0], 3, 1]) ** 2), x)
+    session = tf.Session()
+    session.run(w.initializer)
+    for rows in [4, 5, 6, 1, 0, 3, 2, 9]:
+        batch = np.arange(rows * 3.0).reshape(rows, 3)
+        np.testing.assert_allclose(session.run(slope, {x: batch}), 2 * batch, rtol=1e-6)
+    assert len(compiles) == 1
+    for _ in range(1000):
+        session.run(slope, {x: batch})
+    assert len(compiles) == 2
+
+
+def test_ops_built_in_a_loop_share_their_code(compiles):
+    w, session = tf.Variable(0.0), tf.Session()
+    session.run(w.initializer)
+    assert [session.run(w.assign(w + float(i))) for i in range(20)][-1] == 190
+    assert len(compiles) <= 2
+
+
+def launch(folder, *options):
+    (folder / "script.py").write_text(SCRIPT)
+    command = [sys.executable, "-m", "tf1compat", "run", *options, folder / "script.py"]
+    environment = {**os.environ, "TF1COMPAT_CACHE": "1"}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
+    assert done.stdout == "6.0\n"
+    return done.stderr
+
+
+def test_a_damaged_cache_is_harmless(tmp_path):
+    assert "script.py:6): first run" in launch(tmp_path, "--profile")
+    (entry,) = (tmp_path / "cache/tf1compat").iterdir()
+    entry.write_bytes(entry.read_bytes()[:50])
+    assert launch(tmp_path) == ""
+    assert not entry.exists()
+
+
+def test_a_cache_that_cannot_be_made_is_harmless(tmp_path):
+    (tmp_path / "cache").write_text("a file")
+    assert launch(tmp_path) == ""
+
+
+def test_the_cache_keeps_what_was_used_last(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "_folder", lambda: tmp_path)
+    for age in range(4):
+        (tmp_path / f"{age}-cache").write_bytes(bytes(10))
+        os.utime(tmp_path / f"{age}-cache", (100 - age, 100 - age))
+    cache.trim(25)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["0-cache", "1-cache"]
+
+
+def assert_interpreted_alike(function, *arrays):
+    found = Routine(jax.make_jaxpr(function)(*arrays)).bound({})(*arrays)
+    for got, want in zip(found, jax.tree.leaves(jax.jit(function)(*arrays)), strict=True):
+        assert got.dtype == want.dtype
+        np.testing.assert_allclose(got, want, rtol=1e-5, atol=1e-5)
+
+
+def numbers(*shape):
+    return np.random.default_rng(0).normal(size=shape).astype(np.float32)
+
+
+INDEXING = {
+    "rows": lambda x, i: x.at[i].get(mode="clip"),
+    "filled": lambda x, i: x.at[:, i].get(mode="fill", fill_value=7),
+    "pairs": lambda x, i: x.at[i, :, i].get(mode="fill", fill_value=0),
+    "strided": lambda x, i: x[::2, 1:, ::-2],
+    "along": lambda x, i: jnp.take_along_axis(x, jnp.argsort(x, 1), 1),
+    "windows": lambda x, i: jax.vmap(lambda j: lax.dynamic_slice(x, (j, 1, j), (2, 2, 3)))(i),
+    "dropped": lambda x, i: x.at[i].add(x[:4] ** 2, mode="drop"),
+    "padded": lambda x, i: lax.pad(x, np.float32(1), [(1, -1, 1), (-2, 0, 0), (0, 2, 2)]),
+    "contracted": lambda x, i: jnp.einsum("abc,adc->dba", x, x[:, :2]),
+}
+
+
+@pytest.mark.parametrize("name", INDEXING)
+def test_interpreted_primitives_agree_with_xla(name):
+    def function(x, i):
+        y, backward = jax.vjp(lambda x: INDEXING[name](x, i), x)
+        return y, backward(jnp.cos(y))
+
+    assert_interpreted_alike(function, numbers(5, 4, 6), np.int32([3, 9, 0, 3]))
+
+
+@settings(max_examples=12)
+@given(st.integers(1, 3), st.integers(1, 2), st.integers(0, 2), st.sampled_from([1, 2]))
+def test_interpreted_convolutions_agree_with_xla(stride, dilation, pad, groups):
+    def function(x, w):
+        pads, layout = [(pad, -1), (0, pad)], ("NHWC", "HWIO", "NCHW")
+        return lax.conv_general_dilated(
+            x, w, (stride, 1), pads, (1, dilation), (dilation, 1), layout, groups
+        )
+
+    assert_interpreted_alike(function, numbers(2, 6, 5, 4), numbers(2, 3, 4 // groups, 6))
