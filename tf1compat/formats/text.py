@@ -13,6 +13,8 @@ from tf1compat.errors import DataLossError, InvalidArgumentError
 from tf1compat.formats.files import os_errors
 from tf1compat.formats.records import open_compressed, read_up_to
 
+_SPECIAL = re.compile(rb'["\r\n]')
+
 
 def read_lines(path: Any, compression: str = "") -> Iterator[bytes]:
     """Without their ends. TensorFlow drops every carriage return."""
@@ -42,11 +44,11 @@ def read_csv_rows(path: Any, compression: str = "", quoted: bool = True) -> Iter
 @functools.cache
 def _field(delimiter: bytes) -> re.Pattern[bytes]:
     mark = re.escape(delimiter)
-    return re.compile(rb'(?:"((?:[^"]++|"")*+)"|([^"%b]*+))(%b|\Z)' % (mark, mark))
+    return re.compile(rb'(?:"((?:[^"]++|"")*+)"|([^"\r\n%b]*+))(%b|\Z)' % (mark, mark))
 
 
 def split_fields(row: bytes, delimiter: bytes = b",", quoted: bool = True) -> list[bytes]:
-    if not quoted or b'"' not in row:
+    if not quoted or not _SPECIAL.search(row):
         return row.split(delimiter)
     fields, position = [], 0
     while match := _field(delimiter).match(row, position):

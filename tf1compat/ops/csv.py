@@ -25,7 +25,10 @@ def parse_scalar(field: bytes, dtype: np.dtype[Any]) -> Any:
     if dtype.kind == "O":
         return field
     if dtype.kind == "f" and b"_" not in field:
-        return float.fromhex(field.decode()) if b"0x" in field.lower() else float(field)
+        try:
+            return float(field)
+        except ValueError:
+            return float(int(field, 0)) if field.strip() else 0.0
     limit = 1 << 8 * dtype.itemsize - 1
     if _INTEGER.fullmatch(field) and -limit <= (number := int(field)) < limit:
         return number

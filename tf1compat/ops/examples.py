@@ -114,7 +114,6 @@ def _parse_batch(
 
 
 def _parse_single(op: Operation, serialized: Array, defaults: list[Array]) -> list[Array]:
-    require(not serialized.ndim, "Expected serialized to be a scalar")
     attrs, maps = op.attrs, [_parsed(protos.Example, serialized.item()).features.feature]
     fixed = zip(attrs["dense_keys"], attrs["Tdense"], attrs["dense_shapes"], defaults)
     return _features(maps, zip(attrs["sparse_keys"], attrs["sparse_types"]), fixed, single=True)

@@ -14,6 +14,7 @@ from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.scopes import name_scope
 from tf1compat.ops import batches, examples, joining, shaping  # noqa: F401 (the kernels)
 from tf1compat.ops.sparse import SparseTensor
+from tf1compat.ops.sparse_layout import sparse_reorder
 
 
 class VarLenFeature(NamedTuple):
@@ -114,10 +115,8 @@ def _merged(feature: SparseFeature, found: dict[str, Any]) -> SparseTensor:
     places = [shaping.expand_dims(found[key].values, 1) for key in _as_list(feature.index_key)]
     indices = joining.concat([values.indices[:, :-1], *places], 1)
     shape = joining.concat([values.dense_shape[:-1], _as_list(feature.size)], 0)
-    parts = [indices, values.values]
-    if not feature.already_sorted:
-        parts = apply("SparseReorder", *parts, shape)
-    return SparseTensor(parts[0], parts[1], shape)
+    result = SparseTensor(indices, values.values, shape)
+    return result if feature.already_sorted else sparse_reorder(result)
 
 
 def _required(features: Features) -> _Request:

@@ -33,19 +33,32 @@ def fetch(run: Any, tensor: Tensor) -> Any:
     return run.value(tensor, plan, env)
 
 
-def _bound(op: Operation) -> Callable[[HostRun, list[Any]], list[Any]]:
+def bound(op: Operation) -> Callable[[HostRun, list[Any]], Sequence[Any]]:
+    """The op's kernel on NumPy values, with all that does not depend on them worked out."""
     rule, signature = op.definition, signature_of(op.type)
-    wanted, names = registry._wishes(rule.kernel)
     if rule.initial_state or op.blocks:
         return lambda run, inputs: run.compute(op, inputs)
-    grouped = signature and any(argument.repeat for argument in signature.inputs)
-    if grouped or "run" in wanted:
-        call = functools.partial(registry.call, rule.kernel, op, xp=np)  # type: ignore[arg-type]
-        return lambda run, inputs: folding.typed(op, call(inputs, run=run), np)
-    extras = [np if name == "xp" else op for name in wanted]
+    kernel: Any = rule.kernel
+    wanted, names = registry._wishes(kernel)
     attrs = {name: op.attrs[name] for name in names if name in op.attrs}
-    kernel = functools.partial(rule.kernel, *extras, **attrs)  # type: ignore[arg-type]
-    return lambda run, inputs: folding.typed(op, kernel(*inputs), np)
+    if "run" not in wanted:
+        kernel = functools.partial(kernel, *(np if x == "xp" else op for x in wanted), **attrs)
+    places: Any = None
+    if signature and any(argument.repeat for argument in signature.inputs):
+        places = signature.group(range(len(op.inputs)), op.attrs)
+    dtype = op.outputs[0].dtype.numpy if len(op.outputs) == 1 else None
+
+    def call(run: HostRun, inputs: list[Any]) -> Sequence[Any]:
+        if "run" in wanted:
+            return folding.typed(op, registry.call(kernel, op, inputs, xp=np, run=run), np)
+        if places:
+            inputs = [inputs[at] if type(at) is int else [inputs[i] for i in at] for at in places]
+        result = kernel(*inputs)
+        if type(result) is np.ndarray and result.dtype is dtype:
+            return (result,)
+        return folding.typed(op, result, np)
+
+    return call
 
 
 def _suits_numpy(op: Operation) -> bool:
@@ -72,11 +85,13 @@ class _Program:
         self.in_numpy = all(map(_suits_numpy, ops))
         self.known: dict[Tensor, Any] = {}
         self.steps = []
+        literals: dict[Tensor, Any] = dict.fromkeys(block.captured)  # Those may be fed.
         for op in block.ops if self.in_numpy else ():
-            if "value" in op.attrs and not op.inputs:
-                self.known[op.outputs[0]] = op.attrs["value"]
+            fixed = [folding.fold(t, literals) for t in op.outputs]
+            if fixed and all(value is not None for value in fixed):
+                self.known.update(zip(op.outputs, fixed))
             elif op.definition.kernel is not None:
-                self.steps.append((op, _bound(op)))
+                self.steps.append((op, bound(op)))
         self.rows_seen = 0
         self.for_batches = self._vectorized() if self.is_pure else None
 
@@ -143,9 +158,7 @@ class Function:
         if self.in_numpy:
             with np.errstate(all="ignore"):
                 return self.program(self.run, params, self.captured)
-        with jax.enable_x64(True):
-            results = HostRun.call(self.run.detached(), self.block, params, self.captured)
-            return [plain(result) for result in results]
+        return list(map(plain, self.run.detached().call(self.block, params, self.captured)))
 
     def wants_batch(self, rows: int) -> bool:
         """Whether `on_batch` pays, now that this many more rows have come."""

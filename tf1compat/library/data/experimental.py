@@ -14,7 +14,7 @@ from tf1compat.graph.scopes import get_default_graph
 from tf1compat.library.data import recording, specs
 from tf1compat.library.data.dataset import LARGEST, Dataset, DatasetSpec, source, traced_dataset
 from tf1compat.library.data.recording import traced, traced_scalar
-from tf1compat.ops import elementwise, parsing, reductions, shaping
+from tf1compat.ops import elementwise, grids, parsing, reductions
 from tf1compat.ops.elementwise import cast
 
 Function = Callable[..., Any]
@@ -141,7 +141,7 @@ def sliding_window_batch(
 def assert_element_shape(dataset: Dataset, expected_shapes: Any) -> Dataset:
     def check(*element: Any) -> Any:
         pairs = zip(specs.flatten(element), nest.flatten_up_to(spec, expected_shapes))
-        return specs.pack_sequence_as(spec, [shaping.ensure_shape(*pair) for pair in pairs])
+        return specs.pack_sequence_as(spec, [grids.ensure_shape(*pair) for pair in pairs])
 
     spec = dataset.element_spec
     return dataset.map(check)
@@ -240,7 +240,9 @@ def get_single_element(dataset: Dataset) -> Any:
 
 
 def reduce_dataset(dataset: Dataset, reducer: Reducer) -> Any:
-    return reducer.finalize_func(dataset.reduce(reducer.init_func(np.int64(0)), reducer.reduce_func))
+    return reducer.finalize_func(
+        dataset.reduce(reducer.init_func(np.int64(0)), reducer.reduce_func)
+    )
 
 
 def Counter(start: Any = 0, step: Any = 1, dtype: Any = dtypes.int64) -> Dataset:

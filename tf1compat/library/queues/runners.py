@@ -10,8 +10,16 @@ import weakref
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from tf1compat.errors import OpError, OutOfRangeError, refuse
-from tf1compat.graph.scopes import GraphKeys, add_to_collection, get_default_session
+from tf1compat.errors import OpError, OutOfRangeError
+from tf1compat.formats import protos
+from tf1compat.graph.scopes import (
+    GraphKeys,
+    add_to_collection,
+    get_default_graph,
+    get_default_session,
+    under_scope,
+    within_scope,
+)
 from tf1compat.library.queues.coordinator import Coordinator
 from tf1compat.runtime.session import Session
 
@@ -38,7 +46,15 @@ class QueueRunner:
         queue_runner_def: Any = None,
         import_scope: str | None = None,
     ) -> None:
-        refuse("QueueRunner", queue_runner_def=queue_runner_def)
+        if saved := queue_runner_def:
+            names = saved.queue_name, saved.close_op_name, saved.cancel_op_name
+            queue, close_op, cancel_op, *enqueue_ops = (
+                get_default_graph().as_graph_element(under_scope(name, import_scope))
+                for name in (*names, *saved.enqueue_op_name)
+            )
+            codes = saved.queue_closed_exception_types
+            kinds = (kind for kind in OpError.__subclasses__() if kind.error_code in codes)
+            queue_closed_exception_types = tuple(kinds)
         if not queue or not enqueue_ops:
             raise ValueError("Must provide queue and enqueue_ops.")
         self.queue, self.enqueue_ops = queue, enqueue_ops
@@ -52,6 +68,23 @@ class QueueRunner:
     @property
     def name(self) -> str:
         return self.queue.name
+
+    def to_proto(self, export_scope: str | None = None) -> Any:
+        if export_scope and not self.name.startswith(export_scope):
+            return None
+        ops = self.queue, self.close_op, self.cancel_op, *self.enqueue_ops
+        queue, close, cancel, *enqueues = (within_scope(op.name, export_scope) for op in ops)
+        return protos.QueueRunnerDef(
+            queue_name=queue,
+            enqueue_op_name=enqueues,
+            close_op_name=close,
+            cancel_op_name=cancel,
+            queue_closed_exception_types=[x.error_code for x in self.queue_closed_exception_types],
+        )
+
+    @staticmethod
+    def from_proto(queue_runner_def: Any, import_scope: str | None = None) -> QueueRunner:
+        return QueueRunner(queue_runner_def=queue_runner_def, import_scope=import_scope)
 
     def create_threads(
         self, sess: Any, coord: Coordinator | None = None, daemon: bool = False, start: bool = False
