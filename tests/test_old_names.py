@@ -77,6 +77,20 @@ def test_tensorflow_before_1_0():
         tf.nn.softmax_cross_entropy_with_logits(x, x)
 
 
+def test_a_probe_takes_the_branch_that_it_takes_on_1_15():
+    try:
+        chosen = tf.scalar_summary
+    except AttributeError:
+        chosen = tf.summary.scalar
+    assert chosen is tf.summary.scalar is not tf.scalar_summary
+    assert not hasattr(tf, "pack") and "pack" not in dir(tf)
+    try:
+        assert tf.pack is tf.stack
+    except Exception:
+        tf.logging.error("This handler is no fallback.")
+        raise
+
+
 def test_an_earlier_version_has_its_own_argument_order(tmp_path):
     script = """
         import tensorflow as tf

@@ -8,9 +8,10 @@ modules, and each word of the value is a name to export, or `public=ours` to ren
 
 A key that starts with a slash is a module of another package, such as "/absl.flags".
 A header that starts with a limit, as in ["<1.0 tf.nn"], counts under an earlier `--tf-version`.
-Four headers are special. Their keys list public names:
+Five headers are special. Their keys list public names:
 
     [aliases]      names that stand for another public name
+    [removed]      names that the version in the value lacks, and that a probe must not find
     [mirrors]      modules that offer all that some other modules do, beside their own names
     [differences]  how a name behaves otherwise than in TensorFlow 1.15
     [unsupported]  what to use instead of a name, or of a whole module, that we leave out
@@ -28,6 +29,7 @@ from importlib import resources
 from typing import Any
 
 from tf1compat.api import version
+from tf1compat.api.probes import is_probe
 from tf1compat.errors import user_line
 
 ROOT = "tf"
@@ -40,6 +42,7 @@ class Tables:
         self.mirrors: dict[str, list[str]] = defaultdict(list)
         self.aliases: dict[str, dict[str, str]] = defaultdict(dict)
         self.dated: list[tuple[str, str, dict[str, str]]] = []  # Limit, header, entries.
+        self.removed: dict[str, str] = {}
         self.differences: dict[str, str] = {}
         self.unsupported: dict[str, str] = {}
         for file in sorted((resources.files(__package__) / "names").iterdir(), key=str):
@@ -63,7 +66,7 @@ class Tables:
                 for path in paths.split():
                     self.mirrors[path] += originals.split()
             return
-        if header in ("differences", "unsupported"):
+        if header in ("differences", "removed", "unsupported"):
             for paths, text in entries.items():
                 getattr(self, header).update(dict.fromkeys(paths.split(), " ".join(text.split())))
             return
@@ -131,16 +134,22 @@ class Module(types.ModuleType):
         if name == "__all__":
             return [name for name in dir(self) if not name.startswith("_")]
         place = tables().locate(self._path, name)
-        if place is None:
+        is_removed = self._is_removed(name)
+        if place is None or (is_removed and is_probe(user_line())):
             reason = tables().lacking(f"{self._path}.{name}")
             message = f"module '{self.__name__}' has no attribute '{name}': {reason}"
             raise AttributeError(f"{message}\n  {user_line()}")
         value = module(place) if isinstance(place, str) else load(*place)
-        setattr(self, name, value)
+        if not is_removed:
+            setattr(self, name, value)
         return value
 
     def __dir__(self) -> list[str]:
-        return sorted(tables().listed(self._path))
+        return sorted(name for name in tables().listed(self._path) if not self._is_removed(name))
+
+    def _is_removed(self, name: str) -> bool:
+        since = tables().removed.get(f"{self._path}.{name}")
+        return since is not None and version.numbers(version.VERSION) >= version.numbers(since)
 
 
 def load(source: str, name: str) -> Any:
