@@ -20,7 +20,7 @@ from tf1compat.graph import dtypes, registry
 from tf1compat.library.saving.drafts import Body, Draft, Port, in_order
 
 Context = tuple[Any, ...]  # Of frame names, and of (predicate, side).
-_STORES_FOR_GRADIENT = "Exit (of a loop that stores values for its gradient)"
+_LOOP_GRADIENT = "Exit (of TensorFlow's gradient of a loop)"
 
 
 def _kind(draft: Draft) -> str:
@@ -117,7 +117,7 @@ class _Rewriter:
                 variable = variable.inputs[0].draft
             if variable in self.variables:
                 self.variables[variable].exits.append(draft)
-            draft.type, draft.inputs, draft.after = _STORES_FOR_GRADIENT, [], []
+            draft.type, draft.inputs, draft.after = _LOOP_GRADIENT, [], []
             return context[:-1]
         elif kind in ("Enter", "LoopCond", "NextIteration"):
             if kind == "LoopCond":
@@ -128,11 +128,13 @@ class _Rewriter:
 
     def _split(self, switch: Draft, context: Context) -> None:
         data, root = switch.inputs
-        while root.draft.type == "Identity" and self.context[root.draft.inputs[0].draft] == context:
-            root = root.draft.inputs[0]
+        while root.draft.type == "Identity":
+            if self.context[(source := root.draft.inputs[0]).draft] != self.context[root.draft]:
+                break
+            root = source
         for side, label in enumerate(("false", "true")):
-            inner = (*context, (root, side))
-            self.predicates[inner] = root
+            inner = context if (root, side) in context else (*context, (root, side))
+            self.predicates.setdefault(inner, root)
             self.sides[Port(switch, side)] = Port(_pass_on(self.copy(switch, label, inner), data))
         switch.type, switch.inputs, switch.attrs, switch.dtypes = "NoOp", [], {}, []
 
@@ -204,8 +206,8 @@ class _Rewriter:
         variables = [self.variables[d] for d in self.members[context] if d in self.variables]
         # What a gradient added to the loop is left out, and fails only a run that needs it.
         needed = {v.parameter: set(self._behind([v.following], context)) for v in variables}
-        lost = {d for behind in needed.values() for d in behind if "StackPush" in d.type}
-        lost |= {d for d in self.members[context] if d.type == _STORES_FOR_GRADIENT}
+        lost = {d for behind in needed.values() for d in behind if d.type.startswith("StackP")}
+        lost |= {d for d in self.members[context] if d.type == _LOOP_GRADIENT}
         while more := {d for d, behind in needed.items() if not behind.isdisjoint(lost)} - lost:
             lost |= more
         variables = [v for v in variables if v.parameter not in lost]

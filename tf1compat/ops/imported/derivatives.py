@@ -83,11 +83,12 @@ define(
 def _sparse_segment_grad(
     forward: str, op: Operation, dy: Array, indices: Array, ids: Array, rows: Array
 ) -> Array:
-    return _transposed(forward, op, (int(rows), *dy.shape[1:]), dy, indices, ids)
+    return _transposed(forward, op, (int(rows), *dy.shape[1:]), dy, indices, ids, np.array(len(dy)))
 
 
 for _name in "SparseSegmentMean", "SparseSegmentSqrtN":
-    define(f"{_name}Grad", functools.partial(_sparse_segment_grad, _name), static=[2, 3])
+    _kernel = functools.partial(_sparse_segment_grad, f"{_name}WithNumSegments")
+    define(f"{_name}Grad", _kernel, static=[3])
 
 
 def _bias_grad(xp: Any, dy: Array, *, data_format: str) -> Array:
