@@ -6,6 +6,7 @@ is therefore a list of bound kernels, and is compiled only for whole batches, on
 
 from __future__ import annotations
 
+import copy
 import functools
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -16,14 +17,17 @@ import numpy as np
 from tf1compat.errors import InvalidArgumentError, OpError
 from tf1compat.graph import folding, registry, shapes
 from tf1compat.graph.evaluation import Untraceable
-from tf1compat.graph.nodes import Block, Operation, Tensor
+from tf1compat.graph.nodes import Block, Operation, Tensor, ancestors
 from tf1compat.graph.signatures import signature_of
+from tf1compat.ops import philox
+from tf1compat.ops.batches import stacked
+from tf1compat.runtime.evaluator import block_plan
 from tf1compat.runtime.host import HostRun, Stages, plain
 from tf1compat.runtime.plan import Plan, with_inner_ops
-from tf1compat.runtime.staging import concrete_in
+from tf1compat.runtime.staging import Segment, concrete_in, needs_host
 from tf1compat.runtime.trace import Trace
 
-_WORTH_COMPILING = 20_000  # Ops run one by one in about the time that compiling takes.
+_WORTH_COMPILING = 50_000  # Ops that run one by one in about the time that compiling takes.
 
 
 def fetch(run: Any, tensor: Tensor) -> Any:
@@ -71,33 +75,24 @@ def _suits_numpy(op: Operation) -> bool:
     return rule.kernel is None or rule.portable or rule.on_host(op) or strings
 
 
-class _Program:
-    """What all the calls of one block share."""
+class _Steps:
+    """Ops of a block, to run in NumPy."""
 
-    def __init__(self, block: Block) -> None:
-        self.block = block
-        ops = list(with_inner_ops(block.ops))
-        self.is_random = any(op.definition.initial_state for op in ops)
-        self.is_pure = not self.is_random and not any(
-            op.definition.ref_inputs(op) or (op.definition.stateful and op.type != "Assert")
-            for op in ops
-        )
-        self.in_numpy = all(map(_suits_numpy, ops))
+    def __init__(self, block: Block, ops: Sequence[Operation], results: Sequence[Tensor]) -> None:
+        self.params, self.results = block.params, results
         self.known: dict[Tensor, Any] = {}
         self.steps = []
-        literals: dict[Tensor, Any] = dict.fromkeys(block.captured)  # Those may be fed.
-        for op in block.ops if self.in_numpy else ():
-            fixed = [folding.fold(t, literals) for t in op.outputs]
+        folded: dict[Tensor, Any] = dict.fromkeys(block.captured)  # Those may be fed.
+        for op in ops:
+            fixed = [folding.fold(t, folded) for t in op.outputs]
             if fixed and all(value is not None for value in fixed):
                 self.known.update(zip(op.outputs, fixed))
             elif op.definition.kernel is not None:
                 self.steps.append((op, bound(op)))
-        self.rows_seen = 0
-        self.for_batches = self._vectorized() if self.is_pure else None
 
     def __call__(self, run: HostRun, params: Sequence[Any], captured: Mapping[Tensor, Any]) -> Any:
         env = {**self.known, **captured}
-        env.update(zip(self.block.params, params))
+        env.update(zip(self.params, params))
         for op, kernel in self.steps:
             try:
                 env.update(zip(op.outputs, kernel(run, [env[t] for t in op.inputs])))
@@ -106,23 +101,88 @@ class _Program:
                 raise
             except (TypeError, ValueError, LookupError, ArithmeticError) as error:
                 raise InvalidArgumentError.of(str(error), op) from error
-        return [env[t] for t in self.block.results]
+        return [env[t] for t in self.results]
 
-    def _vectorized(self) -> Any:
-        block, concrete = self.block, concrete_in(self.block)
-        given = [*block.params, *block.captured]
-        if concrete is None or not concrete.isdisjoint(given):
-            return None
-        if any(t.dtype.on_host for t in given + block.results):
-            return None
-        if not all(shapes.is_full(t.dims) for t in block.params):
-            return None
 
-        def row(params: list[Any], captured: list[Any]) -> Any:
-            trace = Trace({})
-            return trace.call(block, params, dict(zip(block.captured, captured))), trace.healthy()
+class _Vectorized:
+    """A block in two parts: a head that the host runs on each row, and a tail under jax.vmap."""
 
-        return jax.jit(jax.vmap(row, (0, None)))
+    def __init__(self, block: Block) -> None:
+        for_host = set(ancestors([op for op in block.ops if needs_host(op)]))
+        head = [op for op in block.ops if op in for_host]
+        self.block, self.tail = block, copy.copy(block)
+        self.tail.ops = [
+            op for op in block.ops if op not in for_host and op.type != "BlockParameter"
+        ]
+        self.head = _Steps(block, head, [])
+        made = {*block.params, *(t for op in head for t in op.outputs)} - set(self.head.known)
+        self.inputs = list({t: None for op in self.tail.ops for t in op.inputs if t in made})
+        self.outputs = [t for t in block.results if t not in made and not t.dtype.on_host]
+        self.head.results = list(dict.fromkeys(t for t in self.inputs + block.results if t in made))
+        self.captured = [t for t in block.captured if not t.dtype.on_host]
+        self.random = [key for op in self.tail.ops for key in op.written_state()]
+        self.row_shapes: Any = None
+        concrete = concrete_in(self.tail)
+        self.usable = (
+            concrete is not None
+            and concrete.isdisjoint([*made, *block.captured])
+            and bool(self.outputs and self.inputs)
+            and {*self.outputs, *self.head.results}.issuperset(block.results)
+            and all(map(_suits_numpy, with_inner_ops(head)))
+        )
+        self.compiled = jax.jit(jax.vmap(self._row, (0, 0, None)))
+
+    def _row(self, inputs: list[Any], states: list[Any], captured: list[Any]) -> Any:
+        plan, trace = block_plan(self.block, dict.fromkeys(self.block.captured)), Trace({})
+        trace.state.update(zip(self.random, states))
+        env = self.head.known | dict(zip(self.inputs + self.captured, inputs + captured))
+        trace.evaluate(Segment(plan, self.tail.ops, concrete=concrete_in(self.tail) or ()), env)
+        return [trace.value(t, plan, env) for t in self.outputs], trace.healthy()
+
+    def __call__(self, columns: Sequence[Any], captured: Mapping[Tensor, Any]) -> Any:
+        """The results from the head's. None if a row fails a check, or JAX cannot do this."""
+        env = dict(zip(self.head.results, columns))
+        inputs = [env[t] for t in self.inputs]
+        self.row_shapes = self.row_shapes or [x.shape[1:] for x in inputs]
+        if self.row_shapes != [x.shape[1:] for x in inputs]:  # Compiling for each would not pay.
+            self.usable = False
+            return None
+        size = len(self.random), len(inputs[0]), 3
+        states = list(np.random.default_rng().integers(2**63, size=size, dtype=np.uint64))
+        try:
+            with jax.enable_x64(True):
+                outputs, healthy = self.compiled(
+                    inputs, states, [captured[t] for t in self.captured]
+                )
+        except (Untraceable, OpError, TypeError, NotImplementedError):
+            self.usable = False
+            return None
+        env.update(zip(self.outputs, map(np.asarray, outputs)))
+        return [env[t] for t in self.block.results] if np.asarray(healthy).all() else None
+
+
+def _is_timeless(op: Operation) -> bool:
+    """Whether it is all one when, and how often, the op runs."""
+    rule = op.definition
+    if rule.initial_state:
+        return "seed2" in op.attrs and not philox.is_seeded(op)
+    return not rule.ref_inputs(op) and (not rule.stateful or op.type == "Assert")
+
+
+class _Program:
+    """What all the calls of one block share."""
+
+    def __init__(self, block: Block) -> None:
+        ops = list(with_inner_ops(block.ops))
+        self.block, self.is_timeless = block, all(map(_is_timeless, ops))
+        self.steps = (
+            _Steps(block, block.ops, block.results) if all(map(_suits_numpy, ops)) else None
+        )
+        self.rows_seen = 0
+
+    @functools.cached_property
+    def vectorized(self) -> _Vectorized:
+        return _Vectorized(self.block)
 
 
 class _Programs(dict[Block, _Program]):
@@ -138,8 +198,8 @@ class _ElementRun(HostRun):
     def call(
         self, block: Block, params: Sequence[Any], captured: Mapping[Tensor, Any]
     ) -> list[Any]:
-        if block.results and (program := _program(block)).in_numpy:
-            return program(self, params, captured)
+        if block.results and (steps := _program(block).steps):
+            return steps(self, params, captured)
         return super().call(block, params, captured)
 
 
@@ -151,30 +211,36 @@ class Function:
         self.run, self.block = _ElementRun(run.state, run.session), block
         self.captured = {t: captured[t] for t in block.captured}
         self.program = _program(block)
-        self.is_pure = self.program.is_pure and not live
-        self.in_numpy = self.program.in_numpy and not live
+        self.is_timeless = self.program.is_timeless and not live
+        self.steps = None if live else self.program.steps
 
     def __call__(self, params: Sequence[Any]) -> list[Any]:
-        if self.in_numpy:
+        if self.steps:
             with np.errstate(all="ignore"):
-                return self.program(self.run, params, self.captured)
+                return self.steps(self.run, params, self.captured)
         return list(map(plain, self.run.detached().call(self.block, params, self.captured)))
 
-    def wants_batch(self, rows: int) -> bool:
-        """Whether `on_batch` pays, now that this many more rows have come."""
+    def on_batch(
+        self, items: list[Any], one: Callable[[Any], Any], many: Callable[[list[Any]], Any]
+    ) -> Sequence[Any]:
+        """The stacked results for these items, which `one` and `many` turn into parameters."""
         program = self.program
-        program.rows_seen += rows
-        work = program.rows_seen * (len(program.steps) + 1)
-        return program.for_batches is not None and (work > _WORTH_COMPILING or not self.in_numpy)
+        program.rows_seen += len(items)
+        work = program.rows_seen * len(self.block.ops)
+        if (work > _WORTH_COMPILING or not self.steps) and program.vectorized.usable:
+            columns = self._head(program.vectorized, items, one, many)
+            if columns and (results := program.vectorized(columns, self.captured)):
+                return results
+        return stacked([self(one(item)) for item in items])  # This also gives the right error.
 
-    def on_batch(self, columns: Sequence[Any]) -> list[Any] | None:
-        """The results for all rows. None if any fails: calling row by row then gives the error."""
+    def _head(self, parts: _Vectorized, items: list[Any], one: Any, many: Any) -> Any:
+        head = parts.head
+        if not head.steps and all(shapes.is_full(t.dims) for t in head.params):
+            return head(self.run, many(items), self.captured)
+        with np.errstate(all="ignore"):
+            rows = [head(self.run, one(item), self.captured) for item in items]
         try:
-            with jax.enable_x64(True):
-                results, healthy = self.program.for_batches(
-                    list(columns), list(self.captured.values())
-                )
-        except (Untraceable, OpError, TypeError, NotImplementedError):
-            self.program.for_batches = None
+            return stacked(rows)
+        except InvalidArgumentError:  # Such as images that have yet to be resized.
+            parts.usable = False
             return None
-        return [np.asarray(result) for result in results] if np.asarray(healthy).all() else None

@@ -12,7 +12,7 @@ from tf1compat.graph.registry import Array
 from tf1compat.library.data import streams, threads
 from tf1compat.library.data.reordering import AUTOTUNE
 from tf1compat.library.data.streams import Context, Items, Loader, Stream, failed, kernel
-from tf1compat.ops import batches, philox, waiting
+from tf1compat.ops import philox, waiting
 from tf1compat.ops.batches import Element
 from tf1compat.runtime.functions import Function
 from tf1compat.runtime.plan import with_inner_ops
@@ -38,15 +38,14 @@ def _map(source: Stream, parallel: Array = 1, *, function: Function) -> Stream:
     workers = min(_count(parallel), _MOST_THREADS)
     if workers > 1 and _gains_from_threads(function):
         return Stream(lambda c: threads.applied_in_parallel(function, source.elements(c), workers))
-    if not function.is_pure:
+    if not function.is_timeless:
         return Stream(lambda context: streams.applied(function, source.elements(context)))
 
     def one(item: Any) -> Element:
         return function(source.loader.one(item))
 
     def batch(items: list[Any]) -> Element:
-        whole = function.wants_batch(len(items)) and function.on_batch(source.loader.many(items))
-        return whole or batches.stacked(list(map(one, items)))
+        return function.on_batch(items, source.loader.one, source.loader.many)
 
     return Stream(source.items, Loader(one, batch))
 
