@@ -130,7 +130,7 @@ def means():
         M.mean_relative_error(y, p, y),
         M.mean_cosine_distance(y, p, 1),
         M.percentage_below(y, 0.1),
-        M.mean_iou(truth, guess, 3, w),
+        M.mean_iou(truth, guess[:, 0], 3, w),
         M.mean_per_class_accuracy(truth, guess, 4),
     )
 

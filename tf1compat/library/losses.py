@@ -24,7 +24,7 @@ class Reduction:
 
     @classmethod
     def all(cls) -> tuple[str, ...]:
-        return cls.NONE, cls.SUM, cls.MEAN, cls.SUM_OVER_BATCH_SIZE, cls.SUM_BY_NONZERO_WEIGHTS
+        return tuple(value for name, value in vars(cls).items() if name.isupper())
 
     @classmethod
     def validate(cls, key: str) -> None:

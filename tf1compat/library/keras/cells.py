@@ -17,7 +17,7 @@ class Cell(Affine):
     """Its kernels hold one block of columns for each gate."""
 
     gates = 1
-    ops_counted = 103  # By TensorFlow, for a layer that runs this cell over a sequence.
+    ops_counted = 94  # By TensorFlow, for a layer that runs this cell over a sequence.
 
     def __init__(
         self,
@@ -109,7 +109,7 @@ class _Gated(Cell):
 
 
 class LSTMCell(_Gated):
-    gates, ops_counted = 4, 251
+    gates, ops_counted = 4, 240
 
     def __init__(self, *arguments: Any, unit_forget_bias: bool = True, **options: Any) -> None:
         super().__init__(*arguments, **options)
@@ -134,7 +134,7 @@ class LSTMCell(_Gated):
 
 
 class GRUCell(_Gated):
-    gates, ops_counted = 3, 249
+    gates, ops_counted = 3, 238
 
     def __init__(self, *arguments: Any, reset_after: bool = False, **options: Any) -> None:
         super().__init__(*arguments, **options)

@@ -7,7 +7,7 @@ from typing import Any
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.shapes import TensorShape
 from tf1compat.library.keras.core import Affine
-from tf1compat.library.keras.spatial import Spatial, integers, of_each_rank
+from tf1compat.library.keras.spatial import Spatial, integers, of_each_rank, sizes_of
 from tf1compat.library.keras.spec import InputSpec
 from tf1compat.library.nn import convolution as nn
 from tf1compat.ops import joining, shaping
@@ -114,12 +114,6 @@ class ConvTranspose(Conv):
             )
         y.set_shape([size if isinstance(size, int) else None for size in wanted])
         return y
-
-
-def sizes_of(x: Tensor) -> list[Any]:
-    """The size of each axis: a number where it is known, and otherwise a tensor."""
-    sizes = x.shape.as_list()
-    return [shaping.shape(x)[axis] if size is None else size for axis, size in enumerate(sizes)]
 
 
 class Conv2DTranspose(ConvTranspose):

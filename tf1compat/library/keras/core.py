@@ -102,7 +102,8 @@ class Embedding(KerasLayer):
 
     def call(self, inputs: Any) -> Tensor:
         ids = inputs if inputs.dtype.name in ("int32", "int64") else elementwise.to_int32(inputs)
-        return embedding_lookup(self.embeddings, ids)
+        with inputs.graph.counted_as(3):
+            return embedding_lookup(self.embeddings, ids)
 
     def compute_mask(self, inputs: Any, mask: Any = None) -> Any:
         return elementwise.not_equal(inputs, 0) if self.mask_zero else None

@@ -61,7 +61,9 @@ def snake_case(name: str) -> str:
 
 @functools.cache
 def _parameters(function: Any) -> list[str]:
-    return list(inspect.signature(function).parameters)[2:]  # After self and inputs.
+    """Those after self and inputs. Any further keywords are shown as "**"."""
+    found = list(inspect.signature(function).parameters.values())[2:]
+    return ["**" if each.kind is each.VAR_KEYWORD else each.name for each in found]
 
 
 def _contents(value: Any) -> Iterator[Any]:
@@ -296,6 +298,8 @@ class KerasLayer:
         training = phase.fixed_phase() if training is None else training
         if "training" in free and training is not None:
             options["training"] = training
+        elif "training" not in names and "**" not in names:
+            options.pop("training", None)
         return training
 
     def _build_once(self, inputs: Any) -> None:

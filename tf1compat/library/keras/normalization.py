@@ -11,8 +11,8 @@ from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import control_dependencies
 from tf1compat.graph.shapes import TensorShape
 from tf1compat.library.keras import by_name, phase
-from tf1compat.library.keras.convolution import sizes_of
 from tf1compat.library.keras.engine import KerasLayer
+from tf1compat.library.keras.spatial import sizes_of
 from tf1compat.library.keras.spec import InputSpec
 from tf1compat.library.train.moving_averages import assign_moving_average
 from tf1compat.ops import elementwise as el
@@ -79,7 +79,9 @@ class LayerNormalization(KerasLayer):
 
     def _spread(self, parameter: Any) -> Any:
         """Shaped so that it broadcasts against the input."""
-        if parameter is None or self._spread_shape[-len(parameter.shape) :] == parameter.shape:
+        if parameter is None or len(parameter.shape) == len(self._spread_shape):
+            return parameter
+        if parameter.shape == self._spread_shape[-len(parameter.shape) :]:
             return parameter
         return shaping.reshape(parameter, self._spread_shape)
 
@@ -164,7 +166,7 @@ class BatchNormalization(LayerNormalization):
             return self._call_fused(inputs, training)
         if not self.virtual_batch_size:
             return self._normalized(inputs, self.axis, training)
-        sizes = sizes_of(inputs)[1:]
+        sizes = sizes_of(inputs, 1)
         groups = shaping.reshape(inputs, [self.virtual_batch_size, -1, *sizes])
         outputs = self._normalized(groups, [1, *(axis + 1 for axis in self.axis)], training)
         return shaping.reshape(outputs, [-1, *sizes])

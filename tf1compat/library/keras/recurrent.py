@@ -14,8 +14,8 @@ from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import get_name_scope, name_scope
 from tf1compat.graph.shapes import TensorShape
 from tf1compat.library.keras import backend, cells
-from tf1compat.library.keras.convolution import sizes_of
 from tf1compat.library.keras.engine import KerasLayer
+from tf1compat.library.keras.spatial import sizes_of
 from tf1compat.library.keras.spec import InputSpec
 from tf1compat.ops import elementwise as el
 from tf1compat.ops import joining, loops, masking, shaping, sources
@@ -173,9 +173,11 @@ class TimeDistributed(Wrapper):
             self.layer.built = True
 
     def call(self, inputs: Any) -> Tensor:
-        batch, length, *rest = sizes_of(inputs)
-        outputs = self.layer(shaping.reshape(inputs, [-1, *rest]))
-        return shaping.reshape(outputs, [batch, length, *sizes_of(outputs)[1:]], "Reshape_1")
+        outputs = self.layer(shaping.reshape(inputs, [-1, *sizes_of(inputs, 2)]))
+        length = inputs.shape.as_list()[1] or shaping.shape(inputs)[1]
+        outputs = shaping.reshape(outputs, [-1, length, *sizes_of(outputs, 1)])
+        outputs.set_shape(inputs.shape[:2].concatenate(outputs.shape[2:]))
+        return outputs
 
 
 _MERGES: dict[Any, Any] = {"sum": el.add, "mul": el.multiply, "ave": lambda a, b: (a + b) / 2}

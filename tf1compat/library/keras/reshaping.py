@@ -9,11 +9,11 @@ import numpy as np
 from tf1compat.graph import shapes
 from tf1compat.graph.nodes import Tensor
 from tf1compat.library.keras import settings
-from tf1compat.library.keras.convolution import sizes_of
 from tf1compat.library.keras.engine import KerasLayer
-from tf1compat.library.keras.spatial import Spatial, integers, of_each_rank
+from tf1compat.library.keras.spatial import Spatial, integers, of_each_rank, sizes_of
 from tf1compat.library.keras.spec import InputSpec
 from tf1compat.ops import shaping
+from tf1compat.ops.image.resizing import resize_bilinear
 from tf1compat.ops.nn.windows import arranged
 
 
@@ -38,10 +38,7 @@ class Reshape(KerasLayer):
         self.target_shape = tuple(map(shapes.dimension_value, target_shape))
 
     def call(self, inputs: Any) -> Tensor:
-        sizes, total = self.target_shape, inputs.shape[1:].num_elements()
-        if total is not None:
-            sizes = np.broadcast_to(0, total).reshape(sizes).shape
-        return shaping.reshape(inputs, [shaping.shape(inputs)[0], *sizes])
+        return shaping.reshape(inputs, [shaping.shape(inputs)[0], *self.target_shape])
 
 
 class Permute(KerasLayer):
@@ -92,19 +89,18 @@ class _UpSampling(Spatial):
             raise ValueError('`interpolation` argument should be one of "nearest" or "bilinear".')
 
     def call(self, inputs: Any) -> Tensor:
+        if self.interpolation == "bilinear":
+            return self._interpolated(inputs)
         for axis, times in zip(self._axes, self.size):
             inputs = repeat_elements(inputs, times, axis)
-            if self.interpolation == "bilinear":
-                inputs = _smoothed(inputs, times, axis)
         return inputs
 
-
-def _smoothed(steps: Tensor, width: int, axis: int) -> Tensor:
-    """Steps of this width become ramps: each element is the mean of `width` from there on."""
-    amounts = [[0, (width - 1) * (i == axis)] for i in range(len(steps.shape))]
-    padded, before = shaping.pad(steps, amounts, "SYMMETRIC"), (slice(None),) * axis
-    taps = [padded[(*before, slice(i, i + 1 - width or None))] for i in range(width)]
-    return sum(taps[1:], taps[0]) / width
+    def _interpolated(self, x: Tensor) -> Tensor:
+        is_first = self.data_format == "channels_first"
+        x = shaping.transpose(x, [0, 2, 3, 1]) if is_first else x
+        size = [length * times for length, times in zip(sizes_of(x, 1), self.size)]
+        y = resize_bilinear(x, size, half_pixel_centers=True)
+        return shaping.transpose(y, [0, 3, 1, 2]) if is_first else y
 
 
 UpSampling1D, UpSampling2D, UpSampling3D = of_each_rank("UpSampling", _UpSampling)

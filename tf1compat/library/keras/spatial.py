@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from tf1compat.graph.nodes import Tensor
 from tf1compat.library.keras import settings
 from tf1compat.library.keras.engine import KerasLayer
 from tf1compat.library.keras.spec import InputSpec
+from tf1compat.ops import shaping
 from tf1compat.ops.nn import windows
 
 
@@ -48,3 +50,9 @@ def of_each_rank(name: str, base: type, **attributes: Any) -> list[Any]:
     """The classes `name`1D, `name`2D and `name`3D."""
     attributes["__module__"] = base.__module__
     return [type(f"{name}{rank}D", (base,), {"rank": rank, **attributes}) for rank in (1, 2, 3)]
+
+
+def sizes_of(x: Tensor, first: int = 0) -> list[Any]:
+    """The size of each axis from `first` on: a number where it is known, or else a tensor."""
+    sizes = list(enumerate(x.shape.as_list()))[first:]
+    return [shaping.shape(x)[axis] if size is None else size for axis, size in sizes]

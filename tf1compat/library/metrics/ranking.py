@@ -87,5 +87,5 @@ def average_precision_at_k(labels: Any, predictions: Any, k: int, weights: Any =
     known = (rows >= 0) & (rows < el.to_int64(shaping.shape(predictions)[-1]))
     relevant = _members(rows, None) if sparse.is_sparse(labels) else el.to_double(known)
     averages = reduce_sum(precisions, -1) / el.minimum(reduce_sum(relevant, -1), k)
-    count = _total("max", sources.ones_like(averages), weights)
+    count = _total("max_1", sources.ones_like(averages), weights)
     return derived(el.div_no_nan, _total("total", averages, weights), count)

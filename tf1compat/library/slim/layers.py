@@ -8,7 +8,7 @@ from typing import Any
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import name_scope
-from tf1compat.library.keras.convolution import sizes_of
+from tf1compat.library.keras.spatial import sizes_of
 from tf1compat.library.layers import core
 from tf1compat.library.nn import convolution
 from tf1compat.library.nn.embedding import embedding_lookup

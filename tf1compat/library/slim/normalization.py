@@ -9,8 +9,8 @@ from tf1compat.graph.build import constant, convert_to_tensor
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import GraphKeys, add_to_collections, control_dependencies, name_scope
 from tf1compat.library.keras import phase
-from tf1compat.library.keras.convolution import sizes_of
 from tf1compat.library.keras.normalization import fused as fused_norm
+from tf1compat.library.keras.spatial import sizes_of
 from tf1compat.library.layers.core import BatchNormalization
 from tf1compat.library.slim import utils
 from tf1compat.library.slim.arg_scope import add_arg_scope
