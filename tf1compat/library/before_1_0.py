@@ -1,4 +1,4 @@
-"""Functions whose arguments changed in TensorFlow 1.0."""
+"""Calls from before TensorFlow 1.0 that cannot be mistaken for later ones, and so always work."""
 
 from __future__ import annotations
 
@@ -9,11 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from tf1compat.graph import dtypes
 from tf1compat.graph.nodes import Tensor
-from tf1compat.library.variables import initializers
-from tf1compat.ops import joining, products, shaping, sources
-from tf1compat.ops.nn import cross_entropy
+from tf1compat.ops import joining, products, shaping
 
 
 def _also(old: Callable[..., Any], *keywords: str) -> Callable[[Any], Any]:
@@ -58,32 +55,3 @@ def batch_matmul(
     x: Any, y: Any, adj_x: bool = False, adj_y: bool = False, name: str | None = None
 ) -> Tensor:
     return products.matmul(x, y, adjoint_a=adj_x, adjoint_b=adj_y, name=name)
-
-
-def zeros_initializer(
-    shape: Any = None, dtype: Any = dtypes.float32, partition_info: Any = None
-) -> Any:
-    return initializers.Zeros(dtype) if shape is None else sources.zeros(shape, dtype)
-
-
-def ones_initializer(
-    shape: Any = None, dtype: Any = dtypes.float32, partition_info: Any = None
-) -> Any:
-    return initializers.Ones(dtype) if shape is None else sources.ones(shape, dtype)
-
-
-def softmax_loss(logits: Any, labels: Any, dim: int = -1, name: str | None = None) -> Tensor:
-    return cross_entropy.softmax_cross_entropy_with_logits(None, labels, logits, dim, name)
-
-
-def sparse_softmax_loss(logits: Any, labels: Any, name: str | None = None) -> Tensor:
-    return cross_entropy.sparse_softmax_cross_entropy_with_logits(None, labels, logits, name)
-
-
-def sigmoid_loss(logits: Any, targets: Any = None, name: Any = None, labels: Any = None) -> Tensor:
-    labels = targets if labels is None else labels
-    return cross_entropy.sigmoid_cross_entropy_with_logits(None, labels, logits, name)
-
-
-def weighted_loss(logits: Any, targets: Any, pos_weight: Any, name: str | None = None) -> Tensor:
-    return cross_entropy.weighted_cross_entropy_with_logits(targets, logits, pos_weight, name)
