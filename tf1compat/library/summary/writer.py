@@ -113,9 +113,9 @@ class FileWriterCache:
     @classmethod
     def get(cls, logdir: Any) -> FileWriter:
         with cls._lock:
-            if logdir not in cls._writers:
-                cls._writers[logdir] = FileWriter(logdir, get_default_graph())
-            return cls._writers[logdir]
+            if (key := os.path.abspath(logdir)) not in cls._writers:
+                cls._writers[key] = FileWriter(logdir, get_default_graph())
+            return cls._writers[key]
 
     @classmethod
     def clear(cls) -> None:

@@ -8,10 +8,11 @@ from typing import Any
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Operation, Tensor
 from tf1compat.graph.scopes import control_dependencies
+from tf1compat.library.saving.saver import Saver
 from tf1compat.library.train.moving_averages import ExponentialMovingAverage
 from tf1compat.library.train.optimizer import Optimizer
 from tf1compat.library.train.optimizers import AdamOptimizer, MomentumOptimizer
-from tf1compat.library.variables.variable import Variable
+from tf1compat.library.variables.variable import Variable, global_variables
 from tf1compat.ops import elementwise as el
 from tf1compat.ops import masking, ordering, reductions, state
 from tf1compat.ops.gathering import IndexedSlices, gather
@@ -233,3 +234,14 @@ class MovingAverageOptimizer(WrappedOptimizer):
             average: Any = self._averages.average(variable)
             self._partners |= {variable: average, average: variable}
         return ordering.group(step, averaging, name="train_with_avg")
+
+    def swapping_saver(
+        self, var_list: Any = None, name: str = "swapping_saver", **more: Any
+    ) -> Any:
+        """Saves each average under its variable's name, and the reverse."""
+        if not self._partners:
+            raise RuntimeError("Must call apply_gradients or minimize before swapping_saver.")
+        if not isinstance(var_list, dict):
+            var_list = {v.op.name: v for v in var_list or global_variables()}
+        swapped = {key: self._partners.get(v, v) for key, v in var_list.items()}
+        return Saver(swapped, name=name, **more)

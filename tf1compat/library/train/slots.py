@@ -15,7 +15,13 @@ def _slot(primary: Any, name: str, **options: Any) -> Variable:
     resource = isinstance(primary, ResourceVariable) if isinstance(primary, Variable) else None
     with variable_scope(None, f"{primary.op.name}/{name}") as scope:
         scope.set_partitioner(None)
-        return get_variable("", trainable=False, use_resource=resource, **options)
+        slot = get_variable("", trainable=False, use_resource=resource, **options)
+    if part := getattr(primary, "_save_slice_info", None):
+        # It is saved as the same slice of a whole slot. An enclosing variable scope shifts this
+        # cut into the primary's name, as it does in TensorFlow's checkpoints.
+        suffix = slot.op.name[len(primary.op.name) + 1 :]
+        slot._save_slice_info = part._replace(full_name=f"{part.full_name}/{suffix}")
+    return slot
 
 
 def create_slot(primary: Any, val: Tensor, name: str, colocate_with_primary: Any = True) -> Any:

@@ -1,0 +1,1 @@
+"""tf.estimator, and its relatives in contrib."""

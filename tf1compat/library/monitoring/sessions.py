@@ -1,0 +1,197 @@
+"""MonitoredSession: a session with hooks around each run, and its queues' threads."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Iterable
+from typing import Any, Self
+
+from tf1compat.errors import OutOfRangeError
+from tf1compat.formats import protos
+from tf1compat.graph.scopes import get_default_graph
+from tf1compat.library.monitoring import hooks as standard
+from tf1compat.library.monitoring.preparation import (
+    ChiefSessionCreator,
+    Scaffold,
+    SessionCreator,
+    WorkerSessionCreator,
+)
+from tf1compat.library.monitoring.protocol import (
+    SessionRunArgs,
+    SessionRunContext,
+    SessionRunHook,
+    SessionRunValues,
+)
+from tf1compat.library.queues.coordinator import Coordinator
+from tf1compat.library.queues.runners import start_queue_runners
+
+Hooks = Iterable[SessionRunHook] | None
+UNSET: Any = object()  # None means "never".
+
+
+class MonitoredSession:
+    class StepContext:
+        def __init__(self, session: Any, run_with_hooks_fn: Callable[..., Any]) -> None:
+            self.session, self.run_with_hooks = session, run_with_hooks_fn
+
+        def request_stop(self) -> None:
+            raise StopIteration("step_fn has requested the iterations to stop.")
+
+    def __init__(
+        self,
+        session_creator: SessionCreator | None = None,
+        hooks: Hooks = None,
+        stop_grace_period_secs: float = 120,
+    ) -> None:
+        self._hooks, self._grace = list(hooks or ()), stop_grace_period_secs
+        self._was_finalized, self._stopping = get_default_graph().finalized, False
+        for hook in self._hooks:
+            hook.begin()
+        self._session: Any = (session_creator or ChiefSessionCreator()).create_session()
+        self._coord = Coordinator(clean_stop_exception_types=())
+        try:
+            start_queue_runners(self._session, self._coord)
+            for hook in self._hooks:
+                hook.after_create_session(self._session, self._coord)
+        except BaseException:
+            self._close(end_hooks=False)
+            raise
+
+    @property
+    def graph(self) -> Any:
+        return self._session and self._session.graph
+
+    @property
+    def _sess(self) -> _Wrapping:
+        return _Wrapping(self._session)
+
+    def _tf_sess(self) -> Any:
+        return self._session
+
+    def should_stop(self) -> bool:
+        if self._session is None:
+            return True
+        self._coord.raise_requested_exception()
+        return self._stopping or self._coord.should_stop()
+
+    def run(
+        self, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None
+    ) -> Any:
+        if self._session is None or self._stopping:
+            raise RuntimeError("Run called even after should_stop requested.")
+        context = SessionRunContext(SessionRunArgs(fetches, feed_dict), self._session)
+        asked, feeds = {}, dict(feed_dict or {})
+        options, run_metadata = options or protos.RunOptions(), run_metadata or protos.RunMetadata()
+        for position, hook in enumerate(self._hooks):
+            request = hook.before_run(context) or SessionRunArgs(None)
+            if request.fetches is not None:
+                asked[position] = request.fetches
+            if twice := feeds.keys() & (request.feed_dict or {}).keys():
+                raise RuntimeError(f"Same tensor is fed twice, once by a SessionRunHook: {twice}")
+            feeds.update(request.feed_dict or {})
+            if request.options:
+                options.MergeFrom(request.options)
+        try:
+            result, extras = self._session.run((fetches, asked), feeds, options, run_metadata)
+        except Exception:
+            self._coord.raise_requested_exception()  # A failed input thread is the real cause.
+            raise
+        for position, hook in enumerate(self._hooks):
+            hook.after_run(context, SessionRunValues(extras.get(position), options, run_metadata))
+        self._stopping = context.stop_requested
+        return result
+
+    def run_step_fn(self, step_fn: Callable[[StepContext], Any]) -> Any:
+        return step_fn(self.StepContext(self._session, self.run))
+
+    def close(self) -> None:
+        self._close(end_hooks=True)
+
+    def _close(self, end_hooks: bool) -> None:
+        if (session := self._session) is None:
+            raise RuntimeError("Session is already closed.")
+        with contextlib.ExitStack() as afterwards:
+            if not self._was_finalized:
+                afterwards.callback(session.graph._unsafe_unfinalize)
+            afterwards.callback(session.close)
+            afterwards.callback(self._coord.join, None, self._grace, ignore_live_threads=True)
+            afterwards.callback(self._coord.request_stop)
+            self._session = None
+            for hook in self._hooks if end_hooks else ():
+                hook.end(session)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: Any, *_: object) -> bool:
+        finished = kind in (None, OutOfRangeError, StopIteration)
+        self._close(end_hooks=finished)
+        return finished
+
+
+class _Wrapping:
+    """Scripts dig for the plain session with `sess._sess._sess._sess._sess`, to pass to a Saver."""
+
+    def __init__(self, session: Any, depth: int = 3) -> None:
+        self._sess = _Wrapping(session, depth - 1) if depth > 1 else session
+        self.run = session.run
+
+
+class SingularMonitoredSession(MonitoredSession):
+    def __init__(
+        self,
+        hooks: Hooks = None,
+        scaffold: Scaffold | None = None,
+        master: str = "",
+        config: Any = None,
+        checkpoint_dir: Any = None,
+        stop_grace_period_secs: float = 120,
+        checkpoint_filename_with_path: Any = None,
+    ) -> None:
+        checkpoint = checkpoint_dir, checkpoint_filename_with_path
+        creator = ChiefSessionCreator(scaffold, master, config, *checkpoint)
+        super().__init__(creator, hooks, stop_grace_period_secs)
+
+    def raw_session(self) -> Any:
+        return self._session
+
+
+def _period(steps: Any, secs: Any, default: tuple[Any, Any]) -> tuple[Any, Any]:
+    if steps is UNSET and secs is UNSET:
+        return default
+    return None if steps is UNSET else steps or None, None if secs is UNSET else secs or None
+
+
+def MonitoredTrainingSession(
+    master: str = "",
+    is_chief: bool = True,
+    checkpoint_dir: Any = None,
+    scaffold: Scaffold | None = None,
+    hooks: Hooks = None,
+    chief_only_hooks: Hooks = None,
+    save_checkpoint_secs: Any = UNSET,
+    save_summaries_steps: Any = UNSET,
+    save_summaries_secs: Any = UNSET,
+    config: Any = None,
+    stop_grace_period_secs: float = 120,
+    log_step_count_steps: int | None = 100,
+    max_wait_secs: float = 7200,
+    save_checkpoint_steps: Any = UNSET,
+    summary_dir: Any = None,
+) -> MonitoredSession:
+    scaffold = scaffold or Scaffold()
+    if not is_chief:
+        worker = WorkerSessionCreator(scaffold, master, config)
+        return MonitoredSession(worker, hooks, stop_grace_period_secs)
+    chosen = list(chief_only_hooks or ())
+    if summary_dir := summary_dir or checkpoint_dir:
+        if log_step_count_steps:
+            chosen.append(standard.StepCounterHook(log_step_count_steps, None, summary_dir))
+        steps, secs = _period(save_summaries_steps, save_summaries_secs, (100, None))
+        if steps or secs:
+            chosen.append(standard.SummarySaverHook(steps, secs, summary_dir, scaffold=scaffold))
+    steps, secs = _period(save_checkpoint_steps, save_checkpoint_secs, (None, 600))
+    if checkpoint_dir and (steps or secs):
+        chosen.append(standard.CheckpointSaverHook(checkpoint_dir, secs, steps, scaffold=scaffold))
+    creator = ChiefSessionCreator(scaffold, master, config, checkpoint_dir)
+    return MonitoredSession(creator, [*chosen, *(hooks or ())], stop_grace_period_secs)

@@ -1,0 +1,154 @@
+"""tf.contrib.summary, whose ops write their own events."""
+
+from __future__ import annotations
+
+import contextlib
+import threading
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from tf1compat.errors import refuse
+from tf1compat.graph import dtypes
+from tf1compat.graph.build import constant
+from tf1compat.graph.nodes import Operation, Tensor
+from tf1compat.graph.scopes import add_to_collection, get_collection, get_name_scope, name_scope
+from tf1compat.library.summary import summaries
+from tf1compat.library.summary.writer import FileWriter
+from tf1compat.library.train.global_step import get_or_create_global_step
+from tf1compat.ops.branches import smart_cond
+from tf1compat.ops.elementwise import equal
+from tf1compat.ops.ordering import no_op
+from tf1compat.ops.py_func import py_func
+
+_COLLECTION = "_SUMMARY_V2"
+
+
+class _Current(threading.local):
+    writer: FileWriter | None = None
+    condition: Any = False
+
+    @contextlib.contextmanager
+    def setting(self, name: str, value: Any) -> Iterator[Any]:
+        before, vars(self)[name] = getattr(self, name), value
+        try:
+            yield value
+        finally:
+            vars(self)[name] = before
+
+
+_current = _Current()
+
+
+class SummaryWriter(FileWriter):
+    def as_default(self) -> Any:
+        return _current.setting("writer", self)
+
+    def set_as_default(self) -> None:
+        _current.writer = self
+
+    # These give ops in TensorFlow. The file is open from the start, and holds nothing back.
+
+    def init(self) -> Operation:
+        return no_op()
+
+    flush = close = init  # type: ignore[assignment]
+
+
+def create_file_writer(
+    logdir: Any,
+    max_queue: Any = None,
+    flush_millis: Any = None,
+    filename_suffix: str | None = None,
+    name: str | None = None,
+) -> SummaryWriter:
+    return SummaryWriter(logdir, filename_suffix=filename_suffix or ".v2")
+
+
+def flush(writer: Any = None, name: str | None = None) -> Operation:
+    return no_op(name)
+
+
+def summary_writer_initializer_op() -> list[Operation]:
+    return []
+
+
+def initialize(graph: Any = None, session: Any = None) -> None:
+    if _current.writer is None:
+        raise RuntimeError("No default tf.contrib.summary.SummaryWriter found")
+    if graph is not None:
+        _current.writer.add_graph(graph)
+
+
+def always_record_summaries() -> Any:
+    return _current.setting("condition", True)
+
+
+def never_record_summaries() -> Any:
+    return _current.setting("condition", False)
+
+
+def record_summaries_every_n_global_steps(n: int, global_step: Any = None) -> Any:
+    step = get_or_create_global_step() if global_step is None else global_step
+    return _current.setting("condition", equal(step % n, 0))
+
+
+def should_record_summaries() -> Any:
+    return _current.condition
+
+
+def all_summary_ops() -> list[Tensor]:
+    return get_collection(_COLLECTION)
+
+
+def _recorded(describe: Callable[..., Tensor], step: Any, *given: Any, **options: Any) -> Tensor:
+    """A tensor that writes the summary if it is due, and says whether it was."""
+    if (writer := _current.writer) is None:
+        return constant(False)
+    step = get_or_create_global_step() if step is None else step
+    outer = get_name_scope()
+
+    def write(summary: bytes, step: int) -> bool:
+        writer.add_summary(summary, step)
+        return True
+
+    def writing() -> Tensor:
+        with name_scope(outer and f"{outer}/"):  # The tag must not gain the branch's scope.
+            summary = describe(*given, collections=(), **options)
+        return py_func(write, [summary, step], dtypes.bool)
+
+    done = smart_cond(_current.condition, writing, lambda: constant(False))
+    add_to_collection(_COLLECTION, done)
+    return done
+
+
+def scalar(name: str, tensor: Any, family: Any = None, step: Any = None) -> Tensor:
+    return _recorded(summaries.scalar, step, name, tensor, family=family)
+
+
+def histogram(name: str, tensor: Any, family: Any = None, step: Any = None) -> Tensor:
+    return _recorded(summaries.histogram, step, name, tensor, family=family)
+
+
+def image(
+    name: str,
+    tensor: Any,
+    bad_color: Any = None,
+    max_images: int = 3,
+    family: Any = None,
+    step: Any = None,
+) -> Tensor:
+    refuse("image", bad_color=bad_color)
+    return _recorded(summaries.image, step, name, tensor, max_images, family=family)
+
+
+def audio(
+    name: str, tensor: Any, sample_rate: Any, max_outputs: int, family: Any = None, step: Any = None
+) -> Tensor:
+    return _recorded(summaries.audio, step, name, tensor, sample_rate, max_outputs, family=family)
+
+
+def generic(
+    name: str, tensor: Any, metadata: Any = None, family: Any = None, step: Any = None
+) -> Tensor:
+    options = {"summary_metadata": metadata, "family": family}
+    return _recorded(summaries.tensor_summary, step, name, tensor, **options)
