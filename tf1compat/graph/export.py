@@ -118,7 +118,8 @@ def _write_node(node: Any, op: Operation, add_shapes: bool) -> None:
     node.input.extend(f"^{other.name}" for other in op.control_inputs)
     specs = signature_of(op_type).attrs  # type: ignore[union-attr]
     for name in specs.keys() & attrs.keys():
-        write_attribute(node.attr[name], specs[name].kind, attrs[name])
+        if attrs[name] is not None or specs[name].kind == "shape":  # Else it keeps its default.
+            write_attribute(node.attr[name], specs[name].kind, attrs[name])
     if op_type == "Const":  # NumPy has no quantized types.
         node.attr["value"].tensor.dtype = node.attr["dtype"].type
     if op.outputs and (add_shapes or node.op != op.type):

@@ -56,6 +56,7 @@ class _Rewriter:
         self.members: dict[Context, list[Draft]] = defaultdict(list)
         self.sides: dict[Port, Port] = {}  # What replaces each output of a Switch.
         self.predicates: dict[Context, Port] = {}  # Of branches and of frames.
+        self.asked: dict[tuple[Port, str], Any] = {}  # The side that gives a Merge's index a value.
         self.branches: dict[Context, list[Body]] = defaultdict(list)
         self.variables: dict[Draft, _LoopVariable] = {}
         self.awaited: dict[Context, list[Draft]] = defaultdict(list)
@@ -126,16 +127,24 @@ class _Rewriter:
             _pass_on(draft, draft.inputs[0])
         return context
 
+    def _condition(self, port: Port) -> tuple[Port, int]:
+        """The predicate that this one follows from, and its value when this one is true."""
+        draft = port.draft
+        sources = [source.draft for source in draft.inputs]
+        if draft.type == "Identity" and self.context[sources[0]] == self.context[draft]:
+            return self._condition(draft.inputs[0])
+        if draft.type == "Equal" and sources[1].type == "Const":  # As a second derivative asks.
+            return self.asked.get((draft.inputs[0], str(sources[1].attrs["value"])), (port, 1))
+        return port, 1
+
     def _split(self, switch: Draft, context: Context) -> None:
-        data, root = switch.inputs
-        while root.draft.type == "Identity":
-            if self.context[(source := root.draft.inputs[0]).draft] != self.context[root.draft]:
-                break
-            root = source
-        for side, label in enumerate(("false", "true")):
-            inner = context if (root, side) in context else (*context, (root, side))
+        root, holds = self._condition(switch.inputs[1])
+        for slot, label in enumerate(("false", "true")):
+            side = root, int(slot == holds)
+            inner = context if side in context else (*context, side)
             self.predicates.setdefault(inner, root)
-            self.sides[Port(switch, side)] = Port(_pass_on(self.copy(switch, label, inner), data))
+            passing = _pass_on(self.copy(switch, label, inner), switch.inputs[0])
+            self.sides[Port(switch, slot)] = Port(passing)
         switch.type, switch.inputs, switch.attrs, switch.dtypes = "NoOp", [], {}, []
 
     def _join(self, merge: Draft, context: Context) -> Context:
@@ -154,6 +163,7 @@ class _Rewriter:
             if Port(merge, 1) in self.used:  # Which input it was.
                 which = np.array(order.index(given[side]), np.int32)
                 body.end.inputs.append(self._literal(merge, which, body))
+                self.asked[Port(merge, 1), str(which)] = side[-1]
             self.branches[side].append(body)
         return context[:-1]
 

@@ -13,6 +13,7 @@ from tf1compat.graph.build import convert_to_tensor, record
 from tf1compat.graph.graph import Graph
 from tf1compat.graph.nodes import Block, Operation, Tensor
 from tf1compat.graph.scopes import get_default_graph, name_scope
+from tf1compat.library.data import dataset as _kernels  # noqa: F401
 from tf1compat.library.saving.dataflow import with_blocks
 from tf1compat.library.saving.drafts import Body, Draft, Port, in_order, read_drafts, split_name
 from tf1compat.ops import ordering
@@ -54,7 +55,8 @@ class _Builder:
         draft, slot = port
         if slot < 0:
             holder = self.built[draft]
-            holder.entry = holder.entry or Tensor(holder, -1, dtypes.int32)
+            if holder.entry is None:
+                holder.entry = Tensor(holder, -1, dtypes.int32)
             return holder.entry
         own = self.outputs.get(draft, [])[slot : slot + 1]
         found = self.mapped.get((draft.name, slot), own[0] if own else None)

@@ -134,7 +134,7 @@ def export_meta_graph(
         if key == GraphKeys.SAVERS and clear_extraneous_savers:
             items = [saver for saver in items if saver.saver_def == saver_def]
         try:
-            if items:
+            if items and key != GraphKeys.SAVEABLE_OBJECTS:  # The Saver's ops stand for these.
                 meta.collection_def[key].CopyFrom(_collection_def(key, items, export_scope))
         except (AttributeError, TypeError, ValueError) as error:
             logging.warning("The collection %r is left out of the meta graph: %s", key, error)

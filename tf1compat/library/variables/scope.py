@@ -198,10 +198,10 @@ class variable_scope:
                     del store.openings[key]
 
 
-def _chained(getter: Any, outer: Any) -> Any:
-    if getter is None or outer is None:
-        return getter or outer
-    return lambda true_getter, *a, **k: getter(functools.partial(outer, true_getter), *a, **k)
+def _chained(inner: Any, outer: Any) -> Any:
+    if inner is None or outer is None:
+        return inner or outer
+    return lambda getter, *a, **k: inner(functools.partial(outer, getter), *a, **k)
 
 
 def variable_op_scope(
