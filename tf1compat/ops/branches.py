@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -14,9 +15,9 @@ from tf1compat.graph.evaluation import Evaluator, require
 from tf1compat.graph.folding import constant_value, is_concrete
 from tf1compat.graph.nodes import Block, Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array
-from tf1compat.graph.scopes import control_dependencies, name_scope
+from tf1compat.graph.scopes import control_dependencies, get_default_graph, name_scope
 from tf1compat.graph.shapes import Dims
-from tf1compat.ops import blocks, elementwise, joining, reductions, rules
+from tf1compat.ops import blocks, elementwise, joining, overrides, reductions, rules
 from tf1compat.ops.debugging import Assert
 from tf1compat.ops.ordering import identity
 
@@ -57,7 +58,8 @@ def _record_branch(label: str, function: Any, strict: bool) -> tuple[Block, Any]
         if not strict and type(result) in (list, tuple) and len(result) == 1:
             result = result[0]
         result = blocks.as_tensors(result)
-    block.close(blocks.leaves(result))
+        get_default_graph().op_count += block.admit(blocks.leaves(result))
+    overrides.close(block, blocks.leaves(result))
     return block, result
 
 
@@ -79,13 +81,12 @@ def cond(
         graph = pred.graph
         graph.op_count += 4  # TensorFlow's switch on the predicate.
         then, result = _record_branch("true_fn", true_fn or fn1, strict)
-        graph.op_count += len(then.captured)
         otherwise, other = _record_branch("false_fn", false_fn or fn2, strict)
         nest.assert_same_structure(result, other, check_types=strict)
         kinds = [[t.dtype.base_dtype for t in block.results] for block in (then, otherwise)]
         if kinds[0] != kinds[1]:
             raise ValueError(f"Outputs of true_fn and false_fn must have the same type: {kinds}")
-        with graph.counted_as(len(otherwise.captured) + len(kinds[0])):
+        with graph.counted_as(len(kinds[0])):
             op = blocks.holder("Cond", [pred], kinds[0], "Merge", then=then, otherwise=otherwise)
         return blocks.packed(result, op.outputs)
 
@@ -126,17 +127,23 @@ def case(
         if getattr(pair[0], "dtype", None) != dtypes.bool:
             raise TypeError(f"pred must be Tensor of type bool: {pair[0]}")
     with name_scope(name, "case", [predicate for predicate, _ in pairs]):
-        flags = joining.stack([predicate for predicate, _ in pairs])
-        count, checks = reductions.reduce_sum(elementwise.cast(flags, dtypes.int32)), []
-        if exclusive:
-            message = "Input error: exclusive=True: more than 1 conditions evaluated as True:"
-            checks.append(Assert(count <= 1, [message, flags]))
+        checks = []
         if default is None:
-            message = "Input error: None of conditions evaluated as True:"
-            checks.append(Assert(count > 0, [message, flags]))
+            checks.append(
+                _check_count(pairs, operator.gt, 0, "None of conditions evaluated as True")
+            )
             default = pairs.pop()[1]
+        if exclusive and pairs:
+            problem = "exclusive=True: more than 1 conditions evaluated as True"
+            checks.append(_check_count(pairs, operator.le, 1, problem))
         with control_dependencies(checks):
             return _chain(pairs, default, strict) if pairs else _awaited(default())
+
+
+def _check_count(pairs: Sequence[Any], compare: Any, bound: int, problem: str) -> Operation:
+    flags = joining.stack([predicate for predicate, _ in pairs])
+    count = reductions.reduce_sum(elementwise.cast(flags, dtypes.int32))
+    return Assert(compare(count, bound), [f"Input error: {problem}:", flags])
 
 
 def _awaited(result: Any) -> Any:

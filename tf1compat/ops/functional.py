@@ -1,4 +1,4 @@
-"""map_fn, scan and the folds. Each is one Scan over the first axis of its elements."""
+"""map_fn, scan, the folds and hessians. Each is one Scan over the first axis of its elements."""
 
 from __future__ import annotations
 
@@ -7,9 +7,11 @@ from typing import Any
 
 from tf1compat.graph import dtypes, nest
 from tf1compat.graph.build import convert_to_tensor
-from tf1compat.graph.scopes import name_scope
-from tf1compat.ops import joining
-from tf1compat.ops.loops import scan_over
+from tf1compat.graph.scopes import get_default_graph, name_scope
+from tf1compat.ops import joining, shaping, sources
+from tf1compat.ops.gathering import gather
+from tf1compat.ops.gradients import gradients
+from tf1compat.ops.loops import counted_as_loop, scan_over
 from tf1compat.ops.ordering import stop_gradient
 
 Function = Callable[..., Any]
@@ -27,7 +29,8 @@ def _sequences(fn: Function, elems: Any) -> Any:
 
 
 def _finished(results: Any, back_prop: bool) -> Any:
-    return results if back_prop else nest.map_structure(stop_gradient, results)
+    with get_default_graph().counted_as(0):
+        return results if back_prop else nest.map_structure(stop_gradient, results)
 
 
 def map_fn(
@@ -47,7 +50,8 @@ def map_fn(
         def step(_: Any, slices: Any) -> Any:
             return (), nest.map_structure(_of_type, kinds, fn(slices))
 
-        return _finished(scan_over(step, (), elems)[1], back_prop)
+        with counted_as_loop(elems, (), kinds):
+            return _finished(scan_over(step, (), elems)[1], back_prop)
 
 
 def _of_type(dtype: Any, value: Any) -> Any:
@@ -62,10 +66,11 @@ def vectorized_map(fn: Function, elems: Any) -> Any:
 def _split_off(elems: Any, reverse: bool) -> tuple[Any, Any]:
     """The element that stands in for a missing initializer, and the others."""
     first, others = (-1, slice(-1)) if reverse else (0, slice(1, None))
-    return (
-        nest.map_structure(lambda x: x[first], elems),
-        nest.map_structure(lambda x: x[others], elems),
-    )
+    with get_default_graph().counted_as(2 * len(nest.flatten(elems))):
+        return (
+            nest.map_structure(lambda x: x[first], elems),
+            nest.map_structure(lambda x: x[others], elems),
+        )
 
 
 def scan(
@@ -90,9 +95,11 @@ def scan(
         def completed(start: Any, later: Any) -> Any:
             return joining.concat([later, start[None]] if reverse else [start[None], later], 0)
 
-        results = scan_over(step, first, elems, reverse)[1]
+        with counted_as_loop(elems, first, first):
+            results = scan_over(step, first, elems, reverse)[1]
         if initializer is None:
-            results = nest.map_structure(completed, first, results)
+            with get_default_graph().counted_as(2 * len(nest.flatten(first))):
+                results = nest.map_structure(completed, first, results)
         return _finished(results, back_prop)
 
 
@@ -110,10 +117,32 @@ def _fold(default_name: str, reverse: bool) -> Function:
             elems = _sequences(fn, elems)
             if initializer is None:
                 initializer, elems = _split_off(elems, reverse)
-            total, _ = scan_over(lambda a, x: (fn(a, x), ()), initializer, elems, reverse)
+            with counted_as_loop(elems, initializer, ()):
+                total, _ = scan_over(lambda a, x: (fn(a, x), ()), initializer, elems, reverse)
             return _finished(total, back_prop)
 
     return fold
 
 
 foldl, foldr = _fold("foldl", reverse=False), _fold("foldr", reverse=True)
+
+
+def hessians(
+    ys: Any,
+    xs: Any,
+    name: str = "hessians",
+    colocate_gradients_with_ops: bool = False,
+    gate_gradients: bool = False,
+    aggregation_method: Any = None,
+) -> list[Any]:
+    def hessian(x: Any, slope: Any) -> Any:
+        flat, sizes = shaping.reshape(slope, [-1]), shaping.shape(x)
+
+        def row(index: Any) -> Any:
+            return convert_to_tensor(gradients(gather(flat, index), x)[0])
+
+        rows = map_fn(row, sources.range_(shaping.size(x)), flat.dtype)
+        return shaping.reshape(rows, joining.concat([sizes, sizes], 0))
+
+    xs = list(xs) if isinstance(xs, list | tuple) else [xs]
+    return list(map(hessian, xs, gradients(ys, xs, name=name)))

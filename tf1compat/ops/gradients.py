@@ -9,7 +9,7 @@ from __future__ import annotations
 import functools
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from tf1compat.errors import unsupported
 from tf1compat.graph import dtypes, nest
@@ -23,6 +23,20 @@ from tf1compat.ops.gathering import IndexedSlices, convert_to_tensor_or_indexed_
 
 Rule = Callable[..., Any]
 _registered: dict[str, Rule | None] = {}
+
+
+class Derivation(NamedTuple):
+    """One call of tf.gradients, kept so that an export can write it as jax.grad."""
+
+    ys: list[Tensor]
+    seeds: list[Any]
+    xs: list[Tensor]
+    stops: set[Operation]
+    terms: dict[Tensor, list[Any]]  # For each tensor on the way, its one total gradient.
+
+
+class Derivations(list[Derivation]):
+    pass
 
 
 class AggregationMethod:
@@ -81,9 +95,13 @@ def vjp(
     return record("VJP", inputs, kinds, name or forward.type, **attrs).outputs
 
 
-def _is_smooth(tensor: Tensor) -> bool:
+def is_smooth(tensor: Tensor) -> bool:
     dtype = tensor.value_dtype
     return dtype.is_floating or dtype.is_complex or dtype is dtypes.variant
+
+
+def has_users_rule(op: Operation) -> bool:
+    return bool(op.gradient) or op.type in _registered
 
 
 def _rule_of(op: Operation) -> Rule | None:
@@ -107,10 +125,13 @@ def _felt_inside(op: Operation, given: Sequence[int]) -> set[Tensor]:
     for block in op.blocks:
         felt.update(block.results if block.is_loop else (block.results[i] for i in given))
         for inner in reversed(block.ops):
-            reached = [i for i, t in enumerate(inner.outputs) if t in felt and _is_smooth(t)]
+            reached = [i for i, t in enumerate(inner.outputs) if t in felt and is_smooth(t)]
             if reached and _rule_of(inner):
-                if inner.gradient:
-                    raise unsupported(f"the custom gradient of '{inner.name}' inside control flow")
+                if has_users_rule(inner):  # ops/overrides.py could not record it.
+                    raise unsupported(
+                        f"the gradient function of '{inner.name}' inside control flow",
+                        "It must be registered beforehand, raise no error, and change no state.",
+                    )
                 felt.update(_felt_inputs(inner, reached))
     return felt
 
@@ -118,6 +139,8 @@ def _felt_inside(op: Operation, given: Sequence[int]) -> set[Tensor]:
 def _felt_inputs(op: Operation, given: Sequence[int]) -> list[Tensor]:
     if not op.blocks:
         return op.inputs
+    if "reached" in op.attrs:
+        return [op.inputs[index] for index in op.attrs["reached"]]
     count, felt = op.attrs["leading"], _felt_inside(op, given)
     return [*op.inputs[:count], *(t for t in op.inputs[count:] if t in felt)]
 
@@ -133,13 +156,13 @@ def _total(terms: list[Any]) -> Any:
     return terms[0] if terms else None
 
 
-def _input_gradients(op: Operation, gradients: list[Any], between: set[Tensor]) -> dict[int, Any]:
+def input_gradients(op: Operation, gradients: list[Any], between: set[Tensor]) -> dict[int, Any]:
     rule = _rule_of(op)
     if rule is None:
         return {}
-    if op.gradient or op.type in _registered:  # Users' rules expect a tensor for every output.
+    if has_users_rule(op):  # Users' rules expect a tensor for every output.
         pairs = zip(op.outputs, gradients)
-        gradients = [sources.zeros_like(t) if g is None and _is_smooth(t) else g for t, g in pairs]
+        gradients = [sources.zeros_like(t) if g is None and is_smooth(t) else g for t, g in pairs]
     found = rule(op, *gradients)
     if found is NotImplemented:
         felt = set(_felt_inputs(op, [i for i, g in enumerate(gradients) if g is not None]))
@@ -190,10 +213,10 @@ def gradients(
         if len(seeds) != len(ys):
             raise ValueError(f"Passed {len(seeds)} grad_ys for {len(ys)} ys")
         stops = {_target(t).op for t in _as_list(() if stop_gradients is None else stop_gradients)}
-        between, path = set(filter(_is_smooth, xs)), []
+        between, path = set(filter(is_smooth, xs)), []
         for op in ancestors([y.op for y in ys]):
             if op not in stops and not between.isdisjoint(op.inputs):
-                between.update(filter(_is_smooth, op.outputs))
+                between.update(filter(is_smooth, op.outputs))
                 path.append(op)
 
         terms: dict[Tensor, list[Any]] = defaultdict(list)
@@ -204,10 +227,11 @@ def gradients(
             incoming = [_total(terms[tensor]) for tensor in op.outputs]
             if any(gradient is not None for gradient in incoming):
                 with name_scope(f"{op.name}_grad"):
-                    for index, gradient in _input_gradients(op, incoming, between).items():
+                    for index, gradient in input_gradients(op, incoming, between).items():
                         terms[op.inputs[index]].append(gradient)
 
         found = [_total(terms[x]) for x in xs]
+        get_default_graph().attachment(Derivations).append(Derivation(ys, seeds, xs, stops, terms))
         if unconnected_gradients == UnconnectedGradients.ZERO:
             return [_zeros_for(x) if g is None else g for x, g in zip(xs, found)]
         return found

@@ -6,7 +6,8 @@ differentiated and data decides its length) is driven from the host, a compiled 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import jax
@@ -22,7 +23,7 @@ from tf1compat.graph.nodes import Block, Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array
 from tf1compat.graph.scopes import get_default_graph, name_scope
 from tf1compat.graph.shapes import Dims
-from tf1compat.ops import blocks, ordering, rules
+from tf1compat.ops import blocks, ordering, overrides, rules
 from tf1compat.ops.tensor_array import Blank, TensorArray
 
 Captured = dict[Tensor, Any]
@@ -104,7 +105,18 @@ def _while(op: Operation, run: Evaluator, *inputs: Array, test: Block, body: Blo
     return values
 
 
-blocks.define_holder("Loop", _while, lambda *_, body: [param.dims for param in body.params])
+def _grows(op: Operation) -> bool:
+    """Whether the body extends a variable by concatenation, which no trace could follow."""
+    body = op.attrs["body"]
+    return any(
+        result.op.type == "ConcatV2"
+        and param in result.op.inputs
+        and not shapes.is_full(param.dims)
+        for param, result in zip(body.params, body.results)
+    )
+
+
+blocks.define_holder("Loop", _while, lambda *_, body: [p.dims for p in body.params], host=_grows)
 
 
 def _invariants(variables: Any, given: Any) -> list[Dims]:
@@ -179,17 +191,19 @@ def while_loop(
             if limited:
                 going = (blocks.parameter(test, limit.dtype, ()) < limit) & going
         test.close([going])
-        graph.op_count += 1 + len(inputs) + len(test.captured)
+        graph.op_count += 1 + len(inputs)
 
         with blocks.recording(is_loop=True) as trip:
-            result = body(*_parameters(trip, variables, each))
+            trip.admit(test.captured)
+            params = _parameters(trip, variables, each)
+            counter = [blocks.parameter(trip, limit.dtype, ()) + 1] if limited else []
+            result = body(*params)
             if len(variables) == 1 and not (type(result) in (list, tuple) and len(result) == 1):
                 result = [result]
             result = _carried(result, variables, trip)
-            counter = [blocks.parameter(trip, limit.dtype, ()) + 1] if limited else []
-        trip.close([*blocks.leaves(result), *counter])
+        overrides.close(trip, [*blocks.leaves(result), *counter])
 
-        with graph.counted_as(2 * len(inputs) + len(trip.captured)):
+        with graph.counted_as(2 * len(inputs)):
             kinds = [tensor.dtype for tensor in inputs]
             outputs = blocks.holder("Loop", inputs, kinds, "Exit", test=test, body=trip).outputs
             outputs = outputs if back_prop else [ordering.stop_gradient(t) for t in outputs]
@@ -246,14 +260,27 @@ def scan_over(
     with name_scope(name, values=nest.flatten(sequences)):
         initial, sequences = blocks.as_tensors(initial), blocks.as_tensors(sequences)
         carried, sliced = blocks.leaves(initial), blocks.leaves(sequences)
+        graph = get_default_graph()
         with blocks.recording(is_loop=True) as body:
-            carry = _parameters(body, initial, _invariants(initial, None))
-            carry, outputs = step(
-                carry, _parameters(body, sequences, [t.dims and t.dims[1:] for t in sliced])
-            )
+            with graph.counted_as(0):
+                carry = _parameters(body, initial, _invariants(initial, None))
+                slices = _parameters(body, sequences, [t.dims and t.dims[1:] for t in sliced])
+            carry, outputs = step(carry, slices)
             carry, outputs = _carried(carry, initial, body), blocks.as_tensors(outputs)
-        body.close(blocks.leaves([carry, outputs]))
+        overrides.close(body, blocks.leaves([carry, outputs]))
         kinds = [tensor.dtype for tensor in body.results]
         attrs = {"body": body, "carried": len(carried), "reverse": reverse}
-        op = blocks.holder("Scan", [*carried, *sliced], kinds, "Exit", **attrs)
+        with graph.counted_as(0):
+            op = blocks.holder("Scan", [*carried, *sliced], kinds, "Exit", **attrs)
         return blocks.packed((carry, outputs), op.outputs)
+
+
+@contextmanager
+def counted_as_loop(sequences: Any, carried: Any, outputs: Any) -> Iterator[None]:
+    """Count a scan as the loop over TensorArrays that TensorFlow makes for these structures."""
+    reads, kept, writes = (len(blocks.leaves(each)) for each in (sequences, carried, outputs))
+    graph, variables = get_default_graph(), 2 + kept + writes
+    is_known = (blocks.leaves(sequences)[0].dims or [None])[0] is not None
+    graph.op_count += (12 + bool(writes) if is_known else 14) + 13 * reads + writes + 4 * variables
+    yield
+    graph.op_count += 2 + 2 * variables + 7 * writes

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from typing import Any, NamedTuple
 
 from tf1compat.graph import nest
@@ -61,6 +62,19 @@ class RNNCell(Layer):
         given = get_variable_scope() if scope is None else scope
         with variable_scope(given, custom_getter=self._tracking_getter) as entered:
             return super().__call__(inputs, state, scope=None if scope is None else entered)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> RNNCell:
+        """A cell with the same settings, which makes or finds its variables afresh."""
+        twin = memo[id(self)] = copy.copy(self)
+        for key, value in vars(self).items():
+            is_cells = isinstance(value, list | tuple) and any(
+                isinstance(x, RNNCell) for x in value
+            )
+            if is_cells or isinstance(value, RNNCell):
+                setattr(twin, key, copy.deepcopy(value, memo))
+        twin.built, twin._scope, twin._calls, twin._losses, twin._updates = False, None, [], [], []
+        twin._trainable_weights, twin._non_trainable_weights = [], []
+        return twin
 
     def _tracking_getter(self, getter: Any, *arguments: Any, **options: Any) -> Any:
         variable = getter(*arguments, **options)

@@ -8,7 +8,7 @@ from typing import Any
 from tf1compat.graph import nest
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.library.rnn.drivers import dynamic_rnn, static_rnn
-from tf1compat.library.variables.scope import variable_scope
+from tf1compat.library.variables.scope import get_variable_scope, variable_scope
 from tf1compat.ops.joining import concat, stack, unstack
 from tf1compat.ops.shaping import reverse, reverse_sequence
 
@@ -111,7 +111,11 @@ def stack_bidirectional_rnn(
     scope: Any = None,
 ) -> tuple[Any, Any, Any]:
     def layer(inputs: Any, fw: Any, bw: Any, *states: Any) -> Any:
-        options = {"dtype": dtype, "sequence_length": sequence_length}
+        options = {
+            "dtype": dtype,
+            "sequence_length": sequence_length,
+            "scope": get_variable_scope(),
+        }
         return static_bidirectional_rnn(fw, bw, inputs, *states, **options)
 
     return _stacked(

@@ -8,13 +8,13 @@ from typing import Any
 from tf1compat.graph import dtypes, nest
 from tf1compat.graph.build import constant, convert_to_tensor, is_tensor
 from tf1compat.graph.nodes import Tensor, TensorLike
-from tf1compat.graph.scopes import control_dependencies
+from tf1compat.graph.scopes import control_dependencies, get_default_graph
 from tf1compat.graph.shapes import TensorShape
 from tf1compat.library.rnn.base import assert_like_rnncell, batch_size_of, batched, zero_states
 from tf1compat.library.variables.scope import variable_scope
 from tf1compat.ops.elementwise import cast
 from tf1compat.ops.joining import concat
-from tf1compat.ops.loops import scan_over, while_loop
+from tf1compat.ops.loops import counted_as_loop, scan_over, while_loop
 from tf1compat.ops.masking import where
 from tf1compat.ops.ordering import identity
 from tf1compat.ops.reductions import reduce_all
@@ -24,9 +24,9 @@ from tf1compat.ops.tensor_array import TensorArray
 
 
 def transpose_batch_time(x: Tensor) -> Tensor:
-    if x.rank is None:
-        return transpose(x, concat([[1, 0], range_(2, rank(x))], 0))
-    return x if x.rank < 2 else transpose(x, [1, 0, *range(2, x.rank)])
+    if x.rank in (0, 1):
+        return x
+    return transpose(x, concat([[1, 0], range_(2, x.rank or rank(x))], 0))
 
 
 def held(finished: Tensor, old: Any, new: Any) -> Any:
@@ -51,8 +51,9 @@ def _step(cell: Any, inputs: Any, state: Any, time: TensorLike, lengths: Tensor 
     output, later = cell(inputs, state)
     if lengths is None:
         return output, later
-    finished = time >= lengths
-    return blanked(finished, output), held(finished, state, later)
+    with lengths.graph.counted_as(2 * len(nest.flatten(output)) + len(nest.flatten(later))):
+        finished = time >= lengths
+        return blanked(finished, output), held(finished, state, later)
 
 
 def _lengths(sequence_length: TensorLike) -> Tensor | None:
@@ -109,6 +110,13 @@ def static_rnn(
         return outputs, state
 
 
+def _ops_before_loop(x: Tensor, outputs: int, has_lengths: bool) -> int:
+    """What TensorFlow makes to size a time-major loop, blank its outputs and check lengths."""
+    steps, batch = x.shape.as_list()[:2]
+    sizing = (4 if steps is None else 5) + (5 + 7 * outputs if batch is None else 6 * outputs)
+    return sizing + 18 * has_lengths
+
+
 def dynamic_rnn(
     cell: Any,
     inputs: Any,
@@ -131,9 +139,13 @@ def dynamic_rnn(
         def step(state: Any, slices: Any) -> Any:
             return _step(cell, slices[0], state, slices[1], lengths)[::-1]
 
-        times = () if lengths is None else range_(shape(flat[0])[0])
-        state, outputs = scan_over(step, state, (inputs, times))
-        for output, size in zip(nest.flatten(outputs), nest.flatten(cell.output_size)):
+        graph, sizes = get_default_graph(), nest.flatten(cell.output_size)
+        with graph.counted_as(_ops_before_loop(flat[0], len(sizes), lengths is not None)):
+            times = () if lengths is None else range_(shape(flat[0])[0])
+        with counted_as_loop(inputs, state, sizes):
+            state, outputs = scan_over(step, state, (inputs, times))
+        graph.op_count += len(sizes) * (2 if flat[0].shape[:2].is_fully_defined() else 1)
+        for output, size in zip(nest.flatten(outputs), sizes):
             if not is_tensor(size):
                 output.set_shape(flat[0].shape[:2].concatenate(TensorShape(size)))
         return outputs if time_major else nest.map_structure(transpose_batch_time, outputs), state

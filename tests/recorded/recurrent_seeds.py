@@ -1,0 +1,85 @@
+"""How many ops control flow and RNNs count as, which decides the seeds of later random ops."""
+
+import tensorflow as tf
+
+rnn = tf.contrib.rnn
+
+
+def counts(build):
+    """The count wherever `build` calls `mark`, and at its end, for known and unknown sizes."""
+    found = []
+
+    def mark(value=None):
+        found.append(tf.get_seed(None)[1])
+        return value
+
+    for batch, steps in [(2, 4), (None, 4), (2, None), (None, None)]:
+        with tf.Graph().as_default():
+            tf.set_random_seed(1)
+            x = tf.placeholder(tf.float32, [batch, steps, 3])
+            build(
+                mark, x, tf.placeholder(tf.float32, [batch, 3]), tf.placeholder(tf.int32, [batch])
+            )
+            mark()
+    return tf.constant(found)
+
+
+def marking(kind, mark, *arguments):
+    """A cell that calls `mark` as it makes its variables."""
+    cell = kind(3, *arguments)
+    build = cell.build
+    cell.build = lambda shape: mark(build(shape))
+    return cell
+
+
+def dynamic(kind, with_lengths=False):
+    def build(mark, x, row, lengths):
+        tf.nn.dynamic_rnn(marking(kind, mark), x, lengths if with_lengths else None, dtype=x.dtype)
+
+    return counts(build)
+
+
+def stacked(mark, x, row, lengths):
+    cells = [marking(rnn.BasicLSTMCell, mark) for _ in range(2)]
+    cell = rnn.MultiRNNCell([rnn.DropoutWrapper(cell, 0.5, row[0, 0]) for cell in cells])
+    state = mark(cell.zero_state(2, x.dtype))
+    tf.nn.dynamic_rnn(cell, x, initial_state=state)
+
+
+def bidirectional(mark, x, row, lengths):
+    cells = [marking(rnn.LSTMCell, mark, True) for _ in range(2)]
+    tf.nn.bidirectional_dynamic_rnn(*cells, x, lengths, dtype=x.dtype)
+
+
+def static(mark, x, row, lengths):
+    cells = [marking(kind, mark) for kind in (rnn.BasicLSTMCell, rnn.GRUCell)]
+    tf.nn.static_bidirectional_rnn(*cells, [row, row], dtype=x.dtype)
+
+
+def functional(mark, x, row, lengths):
+    mark(tf.map_fn(lambda a: mark(a * row[0]), x))
+    mark(tf.scan(lambda a, b: mark(a + b), row, row[0]))
+    mark(tf.scan(lambda a, b: a + b, row))
+    tf.foldl(lambda a, b: mark(a + b), row)
+
+
+def control_flow(mark, x, row, lengths):
+    def step(i, y):
+        return tf.cond(i < lengths[1], lambda: mark((i + 1, y * row)), lambda: (mark(i), row))
+
+    mark(tf.while_loop(lambda i, _: i < lengths[0], step, (0, row)))
+    tf.while_loop(lambda y: y[0, 0] < 1, lambda y: mark(-y), [row], maximum_iterations=3)
+
+
+CASES = dict(
+    basic_rnn=lambda: dynamic(rnn.BasicRNNCell),
+    basic_lstm=lambda: dynamic(rnn.BasicLSTMCell),
+    lstm_with_lengths=lambda: dynamic(rnn.LSTMCell, True),
+    gru_with_lengths=lambda: dynamic(rnn.GRUCell, True),
+    block_lstm=lambda: dynamic(rnn.LSTMBlockCell),
+    stacked=lambda: counts(stacked),
+    bidirectional=lambda: counts(bidirectional),
+    static=lambda: counts(static),
+    functional=lambda: counts(functional),
+    control_flow=lambda: counts(control_flow),
+)
