@@ -245,3 +245,11 @@ def case_files():
         D.list_files("*.none"),
         tf.data.FixedLengthRecordDataset(write("d", b"Habcdef\0FF"), 3, 1, 3),
     )
+
+
+def case_py_function():
+    def describe(text, number):
+        return text.numpy().upper(), number.numpy() * 2
+
+    pairs = D.from_tensor_slices((["a", "b"], GRID[:2]))
+    return elements(pairs.map(lambda *x: tf.py_function(describe, x, [tf.string, tf.float32])))

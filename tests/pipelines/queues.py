@@ -2,7 +2,8 @@ import gzip
 
 import numpy as np
 import tensorflow as tf
-from pipelines.harness import drain, outcome, shapes, started, write
+from pipelines.harness import drain, outcome, run, shapes, started, write
+from pipelines.records import example
 
 
 def steps(*fetches):
@@ -172,3 +173,29 @@ def case_reader_counts():
     counts = reader.num_records_produced(), reader.num_work_units_completed()
     names, read = [write("t", b"a\n")] * 2 + ["absent"], reader.read(queue)
     return steps(queue.enqueue_many([names]), read, read, counts, read, reader.reset(), counts)
+
+
+def case_staging_area():
+    area = tf.contrib.staging.StagingArea([tf.float32], [[None]])
+    return shapes(area.get()), steps(area.put([tf.ones(2)]), area.size(), area.get())
+
+
+def case_slim_data_provider():
+    slim, handlers = tf.contrib.slim, tf.contrib.slim.tfexample_decoder
+    pixels = np.arange(6, dtype=np.uint8).reshape(1, 2, 3)
+    sides = {key: [0.5, float(len(key))] for key in ("ymin", "xmin", "ymax", "xmax")}
+    with tf.python_io.TFRecordWriter("r") as writer:
+        writer.write(example(data=[run(tf.image.encode_png(pixels))], n=[1, 2], **sides))
+        writer.write(example(data=[pixels.tobytes()], kind=[b"raw"], m=[5]))
+    features = {key: tf.VarLenFeature(tf.float32) for key in sides}
+    features.update({key: tf.VarLenFeature(tf.int64) for key in "nm"})
+    features.update({key: tf.FixedLenFeature((), tf.string, "png") for key in ("data", "kind")})
+    items = {
+        "image": handlers.Image("data", "kind", [1, 2, 3]),
+        "boxes": handlers.BoundingBox(),
+        "n": handlers.BackupHandler(handlers.Tensor("n"), handlers.Tensor("m")),
+    }
+    decoder = handlers.TFExampleDecoder(features, items)
+    dataset = slim.dataset.Dataset("r*", tf.TFRecordReader, decoder, 2, {})
+    provide = slim.dataset_data_provider.DatasetDataProvider
+    return produced(lambda: provide(dataset, 1, None, False, 1).get([*items, "record_key"]))

@@ -152,3 +152,17 @@ def case_record_files():
         log.append(list(tf.python_io.tf_record_iterator("r", kind)))
         log.append(elements(tf.data.TFRecordDataset(["r", "r"], kind).batch(4)))
     return log, elements(tf.data.TextLineDataset(write("t", gzip.compress(b"a\nb")), "GZIP"))
+
+
+def case_ready_made_pipelines():
+    name = write("a.csv", b'n,big,x,s\n1,3000000000,,"a,b"\n2,1,0.5,\n3,1,NA,7\n')
+    with tf.python_io.TFRecordWriter("r") as writer:
+        for data in EXAMPLES:
+            writer.write(data)
+    make, spec = tf.data.experimental, {key: SPEC[key] for key in ("n", "s", "x")}
+    once = {"num_epochs": 1, "shuffle": False}
+    return [
+        elements(make.make_csv_dataset(name, 2, label_name="n", na_value="NA", **once)),
+        elements(make.make_csv_dataset(name, 3, select_columns=["s", 0], shuffle_seed=1), most=2),
+        elements(make.make_batched_features_dataset("r", 2, spec, label_key="x", **once)),
+    ]

@@ -110,3 +110,31 @@ def py_func(
 
 def numpy_function(func: Callable[..., Any], inp: Any, Tout: Any, name: str | None = None) -> Any:
     return py_func(func, inp, Tout, name=name)
+
+
+class _Eager(np.ndarray):
+    """Stands in for an eager tensor, as far as reading it goes."""
+
+    def numpy(self) -> Any:
+        return np.asarray(self)[()]
+
+
+def _refuse_gradient(op: Operation, *gradients: Any) -> Any:
+    raise errors.unsupported("gradients of tf.py_function", "Use tf.custom_gradient around it.")
+
+
+def py_function(func: Callable[..., Any], inp: Any, Tout: Any, name: str | None = None) -> Any:
+    types = [dtypes.as_dtype(x).numpy for x in (Tout if isinstance(Tout, list | tuple) else [Tout])]
+
+    def call(*arguments: Any) -> list[np.ndarray]:
+        with Graph().as_default() as scratch:
+            arrays = (np.array(x, object if isinstance(x, bytes) else None) for x in arguments)
+            returned = func(*(array.view(_Eager) for array in arrays))
+        if scratch.get_operations():
+            raise errors.unsupported("TensorFlow ops inside tf.py_function", "Use NumPy there.")
+        parts = returned if isinstance(returned, list | tuple) else [returned]
+        return list(map(as_array, parts, types))
+
+    outputs = py_func(call, inp, Tout, name=name or "EagerPyFunc")
+    graph_of(inp).get_operations()[-1].gradient = _refuse_gradient
+    return outputs

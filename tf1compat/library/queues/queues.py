@@ -6,6 +6,7 @@ import functools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from tf1compat.errors import refuse
 from tf1compat.graph import dtypes as types
 from tf1compat.graph import shapes as static
 from tf1compat.graph.build import apply, convert_to_tensor, record
@@ -194,3 +195,27 @@ class PriorityQueue(QueueBase):
         shapes, attrs = _shape_list(shapes), {"capacity": capacity, "shared_name": shared_name}
         handle = _handle("PriorityQueueV2", types, shapes, name=name, **attrs)
         super().__init__(["int64", *_as_list(types)], shapes and [(), *shapes], names, handle)
+
+
+class StagingArea:
+    def __init__(
+        self,
+        dtypes: Any,
+        shapes: Any = None,
+        names: Any = None,
+        shared_name: str | None = None,
+        capacity: int = 0,
+        memory_limit: int = 0,
+    ) -> None:
+        refuse("StagingArea", memory_limit=memory_limit or None)
+        queue = FIFOQueue(capacity or -1, dtypes, None, names, shared_name, "StagingArea")
+        self._queue = QueueBase(dtypes, shapes, names, queue.queue_ref)
+        self.name, self.dtypes, self.shapes = queue.name, queue.dtypes, self._queue.shapes
+        self.names, self.capacity, self.size = queue.names, capacity, queue.size
+
+    def put(self, values: Any, name: str | None = None) -> Operation:
+        return self._queue.enqueue(values, name)
+
+    def get(self, name: str | None = None) -> Any:
+        found = self._queue.dequeue(name)
+        return found if self.names else _as_list(found)
