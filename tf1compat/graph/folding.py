@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from tf1compat.errors import OpError
-from tf1compat.graph import registry, shapes
+from tf1compat.graph import shapes
 from tf1compat.graph.nodes import Operation, Tensor
 
 _LARGEST = 4096  # Elements. Shapes and axes are what matters; anything bigger can wait for a run.
+_CONCRETE, _SCALARS = (np.ndarray, np.generic), (np.generic, int, float, complex, bytes)
 
 
 class _Folded(dict[Tensor, Any]):
@@ -19,16 +20,23 @@ class _Folded(dict[Tensor, Any]):
 
 
 def is_concrete(value: Any) -> bool:
-    return isinstance(value, np.ndarray | np.generic)
+    return isinstance(value, _CONCRETE)
+
+
+def compute(op: Operation, inputs: Sequence[Any], xp: Any, run: Any) -> list[Any]:
+    return typed(op, op.kernel(inputs, xp, run), xp)
 
 
 def typed(op: Operation, result: Any, xp: Any) -> list[Any]:
     """A kernel's result as one value for each output, of exactly the declared type."""
-    several = isinstance(result, list | tuple)
+    if type(result) is np.ndarray and len(op.outputs) == 1:
+        if result.dtype is op.outputs[0].dtype.numpy:
+            return [result]
+    several = isinstance(result, (list, tuple))
     values = list(result) if several else [result] * len(op.outputs)
     for index, (tensor, value) in enumerate(zip(op.outputs, values, strict=True)):
         dtype = tensor.dtype
-        if isinstance(value, np.generic | int | float | complex | bytes):
+        if isinstance(value, _SCALARS):
             values[index] = np.asarray(value, dtype.numpy)
         elif not dtype.on_host and getattr(value, "dtype", dtype.numpy) != dtype.numpy:
             values[index] = value.astype(dtype.numpy)
@@ -81,7 +89,7 @@ def _evaluate(op: Operation, known: dict[Tensor, Any]) -> Sequence[Any]:
         return unknown
     try:
         with np.errstate(all="ignore"):
-            return typed(op, registry.call(op.definition.kernel, op, inputs, xp=np, run=None), np)
+            return compute(op, inputs, np, None)
     except (OpError, ValueError, IndexError):  # It is for a run to report these.
         return unknown
 
@@ -138,7 +146,7 @@ def static_entries(vector: Any) -> tuple[int | None, ...] | None:
         whole, bounds = static_entries(inputs[0]), [static_value(t) for t in inputs[1:]]
         if whole is not None and all(bound is not None for bound in bounds):
             arguments = [np.array(whole, object), *bounds]
-            return tuple(registry.call(vector.op.definition.kernel, vector.op, arguments, xp=np))
+            return tuple(vector.op.kernel(arguments, np))
     return unknown
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -158,6 +159,11 @@ class Operation:
     @property
     def definition(self) -> registry.OpDef:
         return registry.definitions.get(self.type, registry.UNDEFINED)
+
+    @functools.cached_property
+    def kernel(self) -> Callable[..., Any]:
+        assert self.definition.kernel is not None
+        return registry.bind(self.definition.kernel, self)
 
     @property
     def blocks(self) -> list[Block]:

@@ -50,12 +50,20 @@ def _wishes(function: Callable[..., Any]) -> tuple[list[str], list[str]]:
 
 
 def call(function: Callable[..., Any], op: Operation, inputs: Sequence[Any], **extras: Any) -> Any:
-    wanted, names = _wishes(function)
-    extras["op"], attrs = op, op.attrs
-    if signature := signature_of(op.type):
-        inputs = signature.group(inputs, attrs)
+    return bind(function, op)(inputs, **extras)
+
+
+def bind(function: Callable[..., Any], op: Operation) -> Callable[..., Any]:
+    """A kernel or shape rule as a function of (inputs, xp, run)."""
+    (wanted, names), attrs, signature = _wishes(function), op.attrs, signature_of(op.type)
     keywords = {name: attrs[name] for name in names if name in attrs}
-    return function(*[extras[name] for name in wanted], *inputs, **keywords)
+    group = signature.group if signature and signature.has_lists else None
+
+    def bound(inputs: Sequence[Any], xp: Any = None, run: Any = None) -> Any:
+        extras = [xp if name == "xp" else op if name == "op" else run for name in wanted]
+        return function(*extras, *(group(inputs, attrs) if group else inputs), **keywords)
+
+    return bound
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,8 +125,8 @@ class OpDef:
         ]
 
 
-def _positions(inputs: Inputs, op: Operation) -> Collection[int]:
-    return [i % len(op.inputs) for i in (inputs(op) if callable(inputs) else inputs)]
+def _positions(inputs: Any, op: Operation) -> Collection[int]:
+    return inputs and [i % len(op.inputs) for i in (inputs(op) if callable(inputs) else inputs)]
 
 
 definitions: dict[str, OpDef] = {}

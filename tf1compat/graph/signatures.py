@@ -65,6 +65,10 @@ class Signature:
         """The attributes that only give the types and numbers of inputs and outputs."""
         return {name for arg in self.inputs + self.outputs for name in (arg.dtype, arg.repeat)}
 
+    @functools.cached_property
+    def has_lists(self) -> bool:
+        return any(arg.repeat for arg in self.inputs)
+
     def group(self, values: Any, attrs: dict[str, Any]) -> list[Any]:
         """One item for each input argument, from the op's flat inputs."""
         grouped, start = [], 0

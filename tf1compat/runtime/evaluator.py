@@ -11,7 +11,7 @@ import jax
 import jax.numpy as jnp
 
 from tf1compat.errors import InvalidArgumentError, OpError
-from tf1compat.graph import dtypes, folding, registry, shapes
+from tf1compat.graph import dtypes
 from tf1compat.graph.evaluation import Ref
 from tf1compat.graph.nodes import Block, Operation, Tensor
 from tf1compat.graph.registry import Array
@@ -83,7 +83,7 @@ class BaseEvaluator(abc.ABC):
 
     def tapes(self, op: Operation, segment: Segment) -> bool:
         """Whether to keep the op's pullback for its gradient, which else evaluates it again."""
-        return op in segment.taped and bool(op.blocks or not segment.on_host)
+        return bool(op.blocks or not segment.on_host)
 
     def value(self, tensor: Tensor, plan: Plan, env: Env) -> Any:
         if tensor in env:
@@ -94,33 +94,30 @@ class BaseEvaluator(abc.ABC):
 
     def evaluate(self, segment: Segment, env: Env) -> None:
         plan = segment.plan
-        for op in segment.active:
+        for step in segment.steps:
+            op = step.op
             try:
-                results = self._step(op, segment, env)
+                inputs = [
+                    env[t] if t in env else None if t is None else self.value(t, plan, env)
+                    for t in step.inputs
+                ]
+                for index in step.refs:
+                    inputs[index] = self.own(plan.aliases[op.inputs[index]])
+                if op.entry is not None:
+                    env[op.entry] = Entry([self.peek(key) for key in op.written_state()])
+                if op in segment.taped and not step.exact and self.tapes(op, segment):
+                    results, self.pullbacks[op] = self._tape(op, inputs, segment.taped[op])
+                else:
+                    results = self.compute(op, inputs, step.exact)
+                if step.is_loose:
+                    step.check_shapes(inputs)
             except OpError as error:
                 error.op = error.op or op.primal
                 raise
             except (TypeError, ValueError, LookupError, ArithmeticError) as error:
                 raise InvalidArgumentError.of(str(error), op.primal) from error
-            for tensor, result in zip(op.outputs, results):
-                if tensor not in plan.feeds and tensor not in plan.aliases:
-                    env[tensor] = result
-
-    def _step(self, op: Operation, segment: Segment, env: Env) -> list[Any]:
-        plan, refs = segment.plan, op.definition.ref_inputs(op)
-        inputs = [
-            self.own(plan.aliases[t]) if i in refs else self.value(t, plan, env)
-            for i, t in enumerate(op.inputs)
-        ]
-        if op.entry is not None:
-            env[op.entry] = Entry([self.peek(key) for key in op.written_state()])
-        exact = any(t in segment.concrete for t in op.outputs)
-        if not exact and self.tapes(op, segment):
-            results, self.pullbacks[op] = self._tape(op, inputs, segment.taped[op])
-        else:
-            results = self.compute(op, inputs, exact)
-        _check_shapes(op, inputs)
-        return results
+            for index, tensor in step.outputs:
+                env[tensor] = results[index]
 
     def _tape(
         self, op: Operation, inputs: list[Any], wanted: Sequence[int]
@@ -166,16 +163,3 @@ def _conjugate(tree: Any) -> Any:
 
 def _zeros(tree: Any) -> Any:
     return jax.tree.map(jnp.zeros_like, tree)
-
-
-def _check_shapes(op: Operation, inputs: list[Any]) -> None:
-    """JAX and NumPy allow more than TensorFlow. The shape rule knows what it would refuse."""
-    rule = op.definition
-    if rule.shape is None or rule.host or rule.stateful or op.blocks or "forward" in op.attrs:
-        return
-    loose = not all(shapes.is_full(t.dims) for t in op.inputs)
-    if loose and all(hasattr(value, "dtype") for value in inputs):
-        try:
-            registry.call(rule.shape, op, [*map(folding.StandIn, op.inputs, inputs)])
-        except registry.UnknownRank:
-            return

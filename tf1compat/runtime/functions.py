@@ -39,30 +39,9 @@ def fetch(run: Any, tensor: Tensor) -> Any:
 
 def bound(op: Operation) -> Callable[[HostRun, list[Any]], Sequence[Any]]:
     """The op's kernel on NumPy values, with all that does not depend on them worked out."""
-    rule, signature = op.definition, signature_of(op.type)
-    if rule.initial_state or op.blocks:
+    if op.definition.initial_state or op.blocks:
         return lambda run, inputs: run.compute(op, inputs)
-    kernel: Any = rule.kernel
-    wanted, names = registry._wishes(kernel)
-    attrs = {name: op.attrs[name] for name in names if name in op.attrs}
-    if "run" not in wanted:
-        kernel = functools.partial(kernel, *(np if x == "xp" else op for x in wanted), **attrs)
-    places: Any = None
-    if signature and any(argument.repeat for argument in signature.inputs):
-        places = signature.group(range(len(op.inputs)), op.attrs)
-    dtype = op.outputs[0].dtype.numpy if len(op.outputs) == 1 else None
-
-    def call(run: HostRun, inputs: list[Any]) -> Sequence[Any]:
-        if "run" in wanted:
-            return folding.typed(op, registry.call(kernel, op, inputs, xp=np, run=run), np)
-        if places:
-            inputs = [inputs[at] if type(at) is int else [inputs[i] for i in at] for at in places]
-        result = kernel(*inputs)
-        if type(result) is np.ndarray and result.dtype is dtype:
-            return (result,)
-        return folding.typed(op, result, np)
-
-    return call
+    return lambda run, inputs: folding.compute(op, inputs, np, run)
 
 
 def _suits_numpy(op: Operation) -> bool:

@@ -10,9 +10,8 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from tf1compat.graph import registry
+from tf1compat.graph import folding
 from tf1compat.graph.evaluation import Untraceable
-from tf1compat.graph.folding import typed
 from tf1compat.graph.nodes import Block, Operation, Tensor
 from tf1compat.graph.registry import Array
 from tf1compat.runtime import profile, settings
@@ -138,18 +137,19 @@ class HostRun(BaseEvaluator):
             _Interpreter(self.state, self.session, self.deadline).evaluate(segment, env)
 
     def compute(self, op: Operation, inputs: list[Any], exact: bool = False) -> list[Any]:
-        rule = op.definition
-        xp: Any = np
-        assert rule.kernel is not None
+        rule, xp = op.definition, np
         if self.differentiating and rule.portable and _any_tracer(inputs):
-            xp, inputs = jnp, [x if _any_tracer([x]) else plain(x) for x in inputs]
-        elif not op.primal.blocks and "forward" not in op.attrs:
-            inputs = [plain(value) for value in inputs]
+            xp, inputs = jnp, [x if _any_tracer([x]) else plain(x) for x in inputs]  # type: ignore[misc]
+        elif rule.portable or not ("forward" in op.attrs or op.blocks):
+            inputs = [x if type(x) is np.ndarray else plain(x) for x in inputs]
+        if not (rule.initial_state or (rule.refs and not op.blocks)):
+            return folding.compute(op, inputs, xp, self)
+        with self.state.lock:
+            return folding.compute(op, inputs, xp, self)
+
+    def evaluate(self, segment: Segment, env: Env) -> None:
         with np.errstate(all="ignore"):
-            if not (rule.initial_state or (rule.refs and not op.blocks)):
-                return typed(op, registry.call(rule.kernel, op, inputs, xp=xp, run=self), xp)
-            with self.state.lock:
-                return typed(op, registry.call(rule.kernel, op, inputs, xp=xp, run=self), xp)
+            super().evaluate(segment, env)
 
     def call(
         self, block: Block, params: Sequence[Any], captured: Mapping[Tensor, Any]
@@ -191,10 +191,11 @@ class _Interpreter(HostRun):
         return False
 
     def compute(self, op: Operation, inputs: list[Any], exact: bool = False) -> list[Any]:
-        if not op.definition.portable and not op.primal.untraceable:
+        if op.definition.portable:
+            return super().compute(op, inputs)
+        if not op.primal.untraceable:
             try:
-                with np.errstate(all="ignore"):
-                    return op.graph.attachment(_TracedOps)[op](self, jax.tree.map(plain, inputs))
+                return op.graph.attachment(_TracedOps)[op](self, jax.tree.map(plain, inputs))
             except Untraceable:
                 op.primal.untraceable = True
         return HostRun(self.state, self.session, self.deadline).compute(op, inputs)

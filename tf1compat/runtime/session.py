@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import time
+import weakref
 from collections.abc import Callable, Mapping
 from typing import Any, Self
 
@@ -13,7 +14,7 @@ import jax
 from tf1compat.errors import OpError, unsupported
 from tf1compat.graph.graph import Graph, defaults, pushed
 from tf1compat.graph.scopes import get_default_graph
-from tf1compat.runtime import profile, settings
+from tf1compat.runtime import hardware, profile, settings
 from tf1compat.runtime.call import Call, fetch_key
 from tf1compat.runtime.host import HostRun
 from tf1compat.runtime.state import Resources, State
@@ -36,6 +37,7 @@ class Session:
             settings.apply_gpu_options(config.gpu_options)
         self._timeout_ms = getattr(config, "operation_timeout_in_ms", 0)
         self._state, self._resources = State(), Resources()
+        weakref.finalize(self, self._resources.close)
         self._calls: dict[Any, Call] = {}
         self._entered = contextlib.ExitStack()
         self._closed = False
@@ -83,6 +85,9 @@ class Session:
 
     def partial_run_setup(self, fetches: Any, feeds: Any = None) -> Any:
         raise unsupported("Session.partial_run", "Fetch the first part, and feed it to the second.")
+
+    def list_devices(self) -> list[Any]:
+        return hardware.list_local_devices()
 
     @property
     def graph_def(self) -> Any:

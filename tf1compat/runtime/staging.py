@@ -17,6 +17,7 @@ from typing import Any
 from tf1compat.graph import shapes
 from tf1compat.graph.nodes import Block, Operation, Tensor
 from tf1compat.runtime.plan import Plan
+from tf1compat.runtime.step import Step
 
 _SHAPE_SIZE = 8  # A tensor with more elements than this is data, not a shape.
 
@@ -36,6 +37,10 @@ class Segment:
 
     def __post_init__(self) -> None:
         self.active = [op for op in self.ops if not self.plan.is_inert(op)]
+
+    @functools.cached_property
+    def steps(self) -> list[Step]:
+        return [Step(op, self.plan, self.concrete) for op in self.active]
 
     @functools.cached_property
     def label(self) -> str:

@@ -11,9 +11,9 @@ import numpy as np
 from jax import lax
 
 from tf1compat.errors import OpError
-from tf1compat.graph import registry
+from tf1compat.graph import folding
 from tf1compat.graph.evaluation import Untraceable, current
-from tf1compat.graph.folding import is_concrete, typed
+from tf1compat.graph.folding import is_concrete
 from tf1compat.graph.nodes import Block, Operation, Tensor
 from tf1compat.graph.registry import Array
 from tf1compat.runtime import staging
@@ -106,10 +106,9 @@ class Trace(BaseEvaluator):
 
     def _compute(self, op: Operation, inputs: list[Any], exact: bool) -> list[Any]:
         rule = op.definition
-        assert rule.kernel is not None
         if rule.foldable and (rule.shape_only or all(map(is_concrete, inputs))):
             with np.errstate(all="ignore"):
-                results = typed(op, registry.call(rule.kernel, op, inputs, xp=np, run=self), np)
+                results = folding.compute(op, inputs, np, self)
             if exact or all(result.size <= _LARGEST_FOLDED for result in results):
                 return results
         if not rule.sees_constants:
@@ -118,7 +117,7 @@ class Trace(BaseEvaluator):
                 jnp.asarray(x) if is_concrete(x) and i not in static and x.dtype != object else x
                 for i, x in enumerate(inputs)
             ]
-        return typed(op, registry.call(rule.kernel, op, inputs, xp=jnp, run=self), jnp)
+        return folding.compute(op, inputs, jnp, self)
 
     def call(
         self, block: Block, params: Sequence[Any], captured: Mapping[Tensor, Any]
