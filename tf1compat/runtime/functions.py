@@ -15,10 +15,9 @@ import jax
 import numpy as np
 
 from tf1compat.errors import InvalidArgumentError, OpError
-from tf1compat.graph import folding, registry, shapes
+from tf1compat.graph import folding, shapes
 from tf1compat.graph.evaluation import Untraceable
 from tf1compat.graph.nodes import Block, Operation, Tensor, ancestors
-from tf1compat.graph.signatures import signature_of
 from tf1compat.ops import philox
 from tf1compat.ops.batches import stacked
 from tf1compat.runtime.evaluator import block_plan
