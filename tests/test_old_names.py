@@ -2,7 +2,6 @@
 
 import collections
 import pickle
-import pkgutil
 import random
 import sys
 import time
@@ -27,8 +26,26 @@ def test_removed_names():
 
 def test_every_restored_name_leads_somewhere():
     for module, names in views.restored(True).items():
-        if not module.startswith("sklearn"):  # It is no dependency of ours.
-            assert all(pkgutil.resolve_name(place) is not None for place in names.values())
+        if module.partition(".")[0] not in ("matplotlib", "sklearn"):  # We do not depend on them.
+            assert all(get() is not None for get in names.values())
+
+
+def test_renamed_keywords():
+    assert np.reshape([1, 2], newshape=(2, 1)).shape == (2, 1)
+    assert pickle.loads(pickle.dumps(np.percentile))([1, 2], 50, interpolation="lower") == 1
+
+
+def test_pandas_and_matplotlib_where_they_are_installed(tmp_path):
+    pytest.importorskip("pandas"), pytest.importorskip("matplotlib")
+    script = """
+        import pandas as pd
+        from matplotlib import pyplot as plt
+        table = pd.DataFrame({"a": [1, None], "b": 0}).drop("b", 1).fillna(method="ffill")
+        print(table.append({"a": 2}).as_matrix().tolist())
+        plt.switch_backend("agg"), plt.style.use("seaborn"), plt.hist([1], normed=True)
+        print(plt.figure().gca(projection="3d").name, plt.cm.get_cmap("jet", 3).N)"""
+    write(tmp_path, {"a.py": script})
+    assert command(tmp_path, "run", "a.py").stdout == "[[1.0], [1.0], [2.0]]\n3d 3\n"
 
 
 def test_what_numpy_and_random_used_to_accept():

@@ -14,8 +14,10 @@ import pkgutil
 import sys
 import tomllib
 import types
+from collections.abc import Callable
 from typing import Any
 
+from tf1compat.launcher.old.keywords import Renaming
 from tf1compat.launcher.ownership import is_users
 
 _import = builtins.__import__
@@ -29,28 +31,31 @@ def _table() -> dict[str, Any]:
 
 
 @functools.cache
-def restored(python2: bool) -> dict[str, dict[str, str]]:
-    """Module -> old name -> where it is now. A module's parents are listed too."""
-    modules: dict[str, dict[str, str]] = {}
+def restored(python2: bool) -> dict[str, dict[str, Callable[[], Any]]]:
+    """Module -> old name -> a function that gets it. A module's parents are listed too."""
+    modules: dict[str, dict[str, Callable[[], Any]]] = {}
     for section in ["names", "gone", "python2"] if python2 else ["names", "gone"]:
         for module, entries in _table()[section].items():
             for names, source in entries.items():
                 for name in names.split():
-                    place = source + name if source.endswith((":", ".")) else source
-                    place = _OURS + place if place.startswith(".") else place
-                    modules.setdefault(module, {})[name] = place
+                    get = functools.partial(_resolve, module, name, source)
+                    modules.setdefault(module, {})[name] = functools.cache(get)
             while module := module.rpartition(".")[0]:
                 modules.setdefault(module, {})
     return modules
 
 
+def _resolve(module: str, name: str, source: str | dict[str, str]) -> Any:
+    if isinstance(source, dict):
+        return Renaming(f"{module}:{name}", source)
+    place = source + name if source.endswith((":", ".")) else source
+    return pkgutil.resolve_name(_OURS + place if place.startswith(".") else place)
+
+
 @functools.cache
 def view(name: str, python2: bool) -> types.ModuleType:
     real = types.ModuleType(name) if name in _table()["gone"] else importlib.import_module(name)
-    old = {
-        attribute: functools.cache(functools.partial(pkgutil.resolve_name, place))
-        for attribute, place in restored(python2)[name].items()
-    }
+    old = dict(restored(python2)[name])
     for parent, _, child in (module.rpartition(".") for module in restored(python2)):
         if parent == name:
             old[child] = functools.partial(view, f"{name}.{child}", python2)
@@ -76,8 +81,7 @@ def view(name: str, python2: bool) -> types.ModuleType:
 @functools.cache
 def _prepare(package: str) -> None:
     """Restore what no view can, when the user's code first imports a package."""
-    if place := _table()["on_import"].get(package):
-        pkgutil.resolve_name(_OURS + place)()
+    pkgutil.resolve_name(_OURS + _table()["on_import"][package])()
 
 
 def _is_sibling(name: str, namespace: dict[str, Any]) -> bool:
@@ -85,7 +89,8 @@ def _is_sibling(name: str, namespace: dict[str, Any]) -> bool:
     package = namespace.get("__package__")
     if not package or "absolute_import" in namespace:
         return False
-    return importlib.util.find_spec(f"{package}.{name.partition('.')[0]}") is not None
+    spec = importlib.util.find_spec(f"{package}.{name.partition('.')[0]}")
+    return bool(spec and spec.origin)  # A folder without __init__.py was no package.
 
 
 def _import_with_views(
@@ -102,7 +107,9 @@ def _import_with_views(
     # Importing a submodule that is gone would fail or warn.
     wanted = [item for item in fromlist or () if f"{name}.{item}" not in _table()["gone"]]
     module = _import(name, globals, locals, wanted or (["__name__"] if fromlist else ()))
-    _prepare(top)
+    for imported in (top, name, *(f"{name}.{item}" for item in wanted)):
+        if imported in _table()["on_import"] and not is_users(vars(sys.modules[imported])):
+            _prepare(imported)
     given = name if fromlist else top
     # A file of the user's may have the name of a library.
     is_library = given in modules and given not in _table()["gone"] and not is_users(vars(module))

@@ -61,14 +61,6 @@ def _of_any_iterable(function: Any, *args: Any, **kwargs: Any) -> Any:
     return function(*args, **kwargs)
 
 
-def _renaming(old: str, new: str, function: Any) -> Any:
-    return _adapted(functools.partial(_renamed, old, new), function)
-
-
-def _renamed(old: str, new: str, function: Any, *args: Any, **kwargs: Any) -> Any:
-    return function(*args, **{new if key == old else key: value for key, value in kwargs.items()})
-
-
 array = _adapted(_array, np.array)
 save = _adapted(_save, np.save)
 asanyarray, asarray, shape, choice, permutation = (
@@ -79,13 +71,6 @@ column_stack, concatenate, dstack, hstack, stack, vstack = (
     _adapted(_of_any_iterable, function)
     for function in (np.column_stack, np.concatenate, np.dstack, np.hstack, np.stack, np.vstack)
 )
-histogram = _renaming("normed", "density", np.histogram)
-percentile = _renaming("interpolation", "method", np.percentile)
-quantile = _renaming("interpolation", "method", np.quantile)
-
-
-def reshape(a: Any, *args: Any, **kwargs: Any) -> Any:
-    return _renamed("newshape", "shape", np.reshape, a, *args, **kwargs)
 
 
 def linspace(start: Any, stop: Any, num: Any = 50, *args: Any, **kwargs: Any) -> Any:

@@ -15,27 +15,28 @@ from tf1compat.launcher.ownership import is_users
 
 
 class _ForUsers:
-    def __init__(self, name: str, function: Callable[..., Any]) -> None:
-        self._name, self._function = name, function
+    def __init__(self, name: str, function: Callable[..., Any], current: Any) -> None:
+        self._name, self._function, self._current = name, function, current
 
     def __get__(self, instance: Any, owner: type) -> Any:
-        # On the class it is absent, as it is for everyone who lists the class's members.
-        if instance is None or not is_users(sys._getframe(1).f_globals):
+        if instance is not None and is_users(sys._getframe(1).f_globals):
+            return types.MethodType(self._function, instance)
+        if self._current is None:
             raise AttributeError(f"{owner.__name__!r} object has no attribute {self._name!r}")
-        return types.MethodType(self._function, instance)
+        return self._current.__get__(instance, owner)
 
 
-def _restore(owner: type, **methods: Callable[..., Any]) -> None:
+def restore(owner: type, **methods: Callable[..., Any]) -> None:
     # A class written in C refuses setattr, so this goes to the dictionary behind its read-only one.
     members = gc.get_referents(vars(owner))[0]
     for name, function in methods.items():
-        members.setdefault(name, _ForUsers(name, function))
+        members[name] = _ForUsers(name, function, getattr(owner, name, None))
     ctypes.pythonapi.PyType_Modified(ctypes.py_object(owner))
 
 
 def restore_numpy() -> None:
     np.set_printoptions(legacy="1.21")  # [0.5] rather than [np.float32(0.5)]
-    _restore(np.ndarray, tostring=np.ndarray.tobytes, ptp=np.ptp, itemset=_itemset)
+    restore(np.ndarray, tostring=np.ndarray.tobytes, ptp=np.ptp, itemset=_itemset)
 
 
 def _itemset(array: np.ndarray, *args: Any) -> None:
@@ -47,6 +48,9 @@ def _itemset(array: np.ndarray, *args: Any) -> None:
 def restore_pandas() -> None:
     import pandas as pd
 
+    def base(self: Any) -> Any:
+        return pd.DataFrame if self.ndim == 2 else pd.Series
+
     def as_matrix(self: Any, columns: Any = None) -> np.ndarray:
         return (self if columns is None else self[columns]).to_numpy(copy=True)
 
@@ -56,5 +60,15 @@ def restore_pandas() -> None:
             others = [x if isinstance(x, pd.DataFrame) else pd.DataFrame([x]) for x in others]
         return pd.concat([self, *others], ignore_index=ignore_index, **options)
 
+    def drop(self: Any, labels: Any = None, axis: Any = 0, **options: Any) -> Any:
+        return base(self).drop(self, labels, axis=axis, **options)
+
+    def fillna(self: Any, value: Any = None, method: str | None = None, **options: Any) -> Any:
+        if method is None:
+            return base(self).fillna(self, value, **options)
+        return (self.ffill if method in ("ffill", "pad") else self.bfill)(**options)
+
+    restore(pd.DataFrame, applymap=pd.DataFrame.map)
     for owner in (pd.DataFrame, pd.Series):
-        _restore(owner, append=append, as_matrix=as_matrix, iteritems=owner.items)
+        restore(owner, drop=drop, fillna=fillna)
+        restore(owner, append=append, as_matrix=as_matrix, iteritems=owner.items)

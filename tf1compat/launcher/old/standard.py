@@ -1,4 +1,4 @@
-"""The standard library as it was in Python 3.7."""
+"""The standard library as it was in Python 3.7, and PyYAML."""
 
 from __future__ import annotations
 
@@ -42,3 +42,9 @@ def load_source(name: str, pathname: str) -> types.ModuleType:
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     loader.exec_module(module)
     return module
+
+
+def load_yaml(stream: Any, Loader: Any = None) -> Any:
+    """A loader used to be optional. The default here builds no arbitrary objects."""
+    yaml = sys.modules["yaml"]
+    return yaml.load(stream, Loader or yaml.FullLoader)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import logging
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -77,5 +78,7 @@ def run(main: Callable[..., Any] | None = None, argv: list[str] | None = None) -
     if own is not None:
         own.allow_override = True
         absl.FLAGS["log_dir"] = own
+    # absl shows every logger's INFO, and JAX's is about back ends that it did not find.
+    logging.getLogger("jax").setLevel(logging.getLogger("jax").level or logging.WARNING)
     parse = functools.partial(absl.FLAGS, known_only=True)
     app.run(main or sys.modules["__main__"].main, argv, flags_parser=parse)

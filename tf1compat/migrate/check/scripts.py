@@ -202,9 +202,7 @@ class Reader(ast.NodeVisitor):
 
 @functools.cache
 def _is_installed(name: str) -> bool:
-    return (
-        name in sys.modules or name in views.restored(False) or bool(importlib.util.find_spec(name))
-    )
+    return name in sys.modules or name == "imp" or bool(importlib.util.find_spec(name))
 
 
 def _magic(name: Any = "", line: Any = "") -> Iterator[Problem]:
