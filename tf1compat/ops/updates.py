@@ -106,7 +106,7 @@ def _ftrl(xp: Any, var: Array, accum: Array, linear: Array, *, grad: Array, **h:
     return xp.where(abs(linear) > h["l1"], var, 0), grown, linear
 
 
-_FORMULAS: dict[str, Formula] = {
+FORMULAS: dict[str, Formula] = {
     "GradientDescent": _descent,
     "ProximalGradientDescent": _proximal,
     "Momentum": _momentum,
@@ -157,7 +157,7 @@ def _ref_positions(op: Operation) -> list[int]:
     return [position for position, argument in enumerate(signature.inputs) if argument.is_ref]
 
 
-def _parts(op: Operation, inputs: Any) -> tuple[Any, dict[str, Any]]:
+def parts(op: Operation, inputs: Any) -> tuple[Any, dict[str, Any]]:
     """The variable with its slots, and the other inputs by name."""
     count, names = len(_ref_positions(op)), _input_names(op.type)
     rest = zip(names[count:], inputs[count:])
@@ -165,7 +165,7 @@ def _parts(op: Operation, inputs: Any) -> tuple[Any, dict[str, Any]]:
 
 
 def _step(formula: Formula, xp: Any, op: Operation, *inputs: Any) -> None:
-    refs, given = _parts(op, inputs)
+    refs, given = parts(op, inputs)
     held, rows = [ref.read() for ref in refs], given.pop("indices", None)
     shape = held[0].shape if rows is None else (*rows.shape, *held[0].shape[1:])
     require(given["grad"].shape == shape, "var and grad do not have the same shape")
@@ -184,7 +184,7 @@ def _step(formula: Formula, xp: Any, op: Operation, *inputs: Any) -> None:
 
 
 def _step_shape(op: Operation, *inputs: Tensor) -> Dims:
-    refs, given = _parts(op, inputs)
+    refs, given = parts(op, inputs)
     dims, grad = rules.merged(*refs), given.pop("grad")
     if given.pop("indices", None) is not None:
         shapes.merge(dims and (None, *dims[1:]), grad.dims)
@@ -211,7 +211,7 @@ def _snake_case(op_type: str) -> str:
 
 # The ops as functions: apply_adam, resource_sparse_apply_ftrl_v2 and so on.
 raw = types.SimpleNamespace()
-for _name, _formula in _FORMULAS.items():
+for _name, _formula in FORMULAS.items():
     for _prefix in ("Apply", "SparseApply", "ResourceApply", "ResourceSparseApply"):
         if (_type := _prefix + _name) in signatures.table():
             _kernel = functools.partial(_step, _formula)
