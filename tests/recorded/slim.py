@@ -1,8 +1,9 @@
 """contrib.layers, framework, slim, losses and metrics."""
 
 import tensorflow as tf
-from recorded.harness import f, fed, positive
+from recorded.harness import f, fed, positive, wave
 from recorded.layers import after_updates, names, seeded, updates
+from tensorflow.contrib.slim.nets import resnet_v1, resnet_v2
 
 slim = tf.contrib.slim
 
@@ -106,6 +107,19 @@ def optimize_loss():
     return after_updates(loss), names(tf.get_collection(tf.GraphKeys.SUMMARIES))
 
 
+def resnets():
+    image, outputs = tf.constant(wave(1, 4, 4, 2)), []
+    for build, block in (
+        (resnet_v1.resnet_v1, resnet_v1.resnet_v1_block),
+        (resnet_v2.resnet_v2, resnet_v2.resnet_v2_block),
+    ):
+        with slim.arg_scope(resnet_v1.resnet_arg_scope()):
+            blocks = [block("a", 1, 1, 2), block("b", 1, 1, 2)]
+            logits, ends = build(image, blocks, 2, False, True, 2, include_root_block=False)
+        outputs += [tf.stop_gradient(logits), tf.constant(list(ends))]
+    return outputs
+
+
 def initializers():
     makers = [
         slim.variance_scaling_initializer(3.0, mode, seed=1) for mode in ("FAN_IN", "FAN_OUT")
@@ -120,6 +134,7 @@ CASES = {
     "losses": losses,
     "metrics": metrics,
     "optimize_loss": optimize_loss,
+    "resnets": resnets,
     "initializers": initializers,
     "names_and_seeds": lambda: seeded(
         lambda a, b, c, t: [slim.fully_connected(a, 2), slim.conv2d(c, 2, 3), slim.dropout(a)],
