@@ -48,3 +48,12 @@ def test_a_damaged_file_is_named(served):
     (served / LABELS).write_text("<html>")
     with pytest.raises(ValueError, match=f"{LABELS} is not a whole MNIST file"):
         read(served)
+
+
+def test_keras_loaders_read_its_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for name, load in (("mnist", mnist.load_data), ("fashion-mnist", mnist.load_fashion_data)):
+        (folder := tmp_path / ".keras" / "datasets" / name).mkdir(parents=True)
+        write_digits(folder)
+        (images, _), (_, labels) = load()
+        assert (images.shape, images.dtype, labels.tolist()) == ((9, 2, 1), "uint8", [0, 1, 2])

@@ -89,6 +89,8 @@ def test_tensorflow_before_1_0():
     swapped = tf.concat(1, [right, left]), tf.concat(concat_dim=1, values=[right, left])
     for value in tf.Session().run([*swapped, tf.reverse(x, [False, True])]):
         assert value.tolist() == [[4, 2], [1, 0]]
+    with tf.op_scope([x], None, "block") as scope:
+        assert scope == "block/"
     assert not hasattr(tf, "concat_v2") and not hasattr(tf.nn, "deconv2d")
     with pytest.raises(ValueError, match="named arguments"):
         tf.nn.softmax_cross_entropy_with_logits(x, x)

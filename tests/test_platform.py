@@ -107,3 +107,9 @@ class TestTheTestCase(tf.test.TestCase):
             self.assertNear(
                 tf.test.compute_gradient_error(x, [2], tf.stop_gradient(x), [2]), 1, 1e-9
             )
+
+
+def test_a_table_as_a_spreadsheet_saves_it(tmp_path):
+    write(tmp_path, {"a.csv": "\ufeff2,2,x,y\r\n1.5,2,0\r\n3,4,1\r\n\r\n".encode()})
+    table = tf.contrib.learn.datasets.base.load_csv_with_header(tmp_path / "a.csv", int, np.float32)
+    assert (table.data.tolist(), table.target.tolist()) == ([[1.5, 2], [3, 4]], [0, 1])

@@ -33,7 +33,8 @@ def show(kind: Any, error: BaseException, trace: Any) -> None:
 
 
 def _trimmed(error: BaseException) -> TracebackType | None:
-    steps, step = [], error.__traceback__
+    steps: list[TracebackType] = []
+    step = error.__traceback__
     while step:
         if step.tb_frame.f_code.co_filename == os.path.join(_LAUNCHER, "program.py"):
             steps = []  # What came before only started the program.

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from tf1compat.graph.nodes import Tensor
+from tf1compat.graph.scopes import name_scope
 from tf1compat.ops import joining, products, shaping
 
 
@@ -55,3 +56,7 @@ def batch_matmul(
     x: Any, y: Any, adj_x: bool = False, adj_y: bool = False, name: str | None = None
 ) -> Tensor:
     return products.matmul(x, y, adjoint_a=adj_x, adjoint_b=adj_y, name=name)
+
+
+def op_scope(values: Any, name: str | None, default_name: str | None = None) -> Any:
+    return name_scope(name, default_name, values)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import math
 import sys
-from collections.abc import Callable, Iterator, MappingView
+from collections.abc import Callable, Iterator, ValuesView
 from typing import Any
 
 import numpy as np
@@ -56,7 +56,7 @@ def _save(function: Any, file: Any, arr: Any, *args: Any, **kwargs: Any) -> None
 
 
 def _of_any_iterable(function: Any, *args: Any, **kwargs: Any) -> Any:
-    if args and isinstance(args[0], Iterator | MappingView):
+    if args and isinstance(args[0], Iterator | ValuesView):
         args = list(args[0]), *args[1:]
     return function(*args, **kwargs)
 

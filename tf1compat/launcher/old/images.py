@@ -80,7 +80,7 @@ def imsave(name: Any, arr: Any, format: str | None = None) -> None:
 def imresize(arr: Any, size: Any, interp: str = "bilinear", mode: str | None = None) -> np.ndarray:
     image = toimage(arr, mode=mode)
     if isinstance(size, numbers.Real):
-        factor = size / 100 if isinstance(size, numbers.Integral) else size
+        factor = float(size) / (100 if isinstance(size, numbers.Integral) else 1)
         size = image.height * factor, image.width * factor
     return fromimage(image.resize((int(size[1]), int(size[0])), _FILTERS[interp]))
 

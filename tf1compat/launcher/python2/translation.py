@@ -86,7 +86,8 @@ def _respell(leaf: Any) -> None:
 
 def _original_lines(concrete: Any) -> list[int]:
     """For each line of the fixed text, counted from 1, the line that it came from."""
-    known, line = {}, 1
+    known: dict[int, int] = {}
+    line = 1
     for leaf in concrete.leaves():
         line += leaf.prefix.count("\n")
         if leaf.lineno and leaf.value:

@@ -22,6 +22,8 @@ FILES = (
     "t10k-images-idx3-ubyte.gz",
     "t10k-labels-idx1-ubyte.gz",
 )
+_FASHION_URL = "https://storage.googleapis.com/tensorflow/tf-keras-datasets/"
+_KERAS_FOLDER = os.path.join("~", ".keras", "datasets")
 _IDX_OF_BYTES = 0x800  # Plus the rank, this is a file's magic number.
 
 
@@ -186,10 +188,18 @@ def load_dataset(name: str) -> Datasets:
 
 def load_data(path: str = "mnist.npz") -> tuple[tuple[Any, Any], tuple[Any, Any]]:
     """Keras's loader. It reads Keras's own archive if that is there, or else the four files."""
-    folder = os.path.expanduser(os.path.join("~", ".keras", "datasets"))
+    folder = os.path.expanduser(_KERAS_FOLDER)
     if os.path.exists(archive := os.path.join(folder, path)):
         with np.load(archive) as saved:
             return (saved["x_train"], saved["y_train"]), (saved["x_test"], saved["y_test"])
-    files = _fetch(os.path.join(folder, "mnist"), DEFAULT_SOURCE_URL)
+    return _as_keras_arrays(_fetch(os.path.join(folder, "mnist"), DEFAULT_SOURCE_URL))
+
+
+def load_fashion_data() -> tuple[tuple[Any, Any], tuple[Any, Any]]:
+    folder = os.path.expanduser(os.path.join(_KERAS_FOLDER, "fashion-mnist"))
+    return _as_keras_arrays(_fetch(folder, _FASHION_URL))
+
+
+def _as_keras_arrays(files: list[str]) -> tuple[tuple[Any, Any], tuple[Any, Any]]:
     x_train, y_train, x_test, y_test = (_read_idx(file).copy() for file in files)
     return (x_train, y_train), (x_test, y_test)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-_HORIZON = (2019, 9, 9)
+_HORIZON = (2019, 8, 21)
 bytes_or_text_types = (bytes, str)
 integral_types = (numbers.Integral, np.integer)
 real_types = (numbers.Real, np.integer, np.floating)

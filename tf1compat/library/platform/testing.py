@@ -145,7 +145,9 @@ class TestCase(absltest.TestCase):
     def _array(self, value: Any) -> np.ndarray:
         return np.asarray(self._evaluated(value))
 
-    def _pairs(self, a: Any, b: Any, path: str) -> Iterator[tuple[np.ndarray, np.ndarray, str]]:
+    def _pairs(
+        self, a: Any, b: Any, path: str = ""
+    ) -> Iterator[tuple[np.ndarray, np.ndarray, str]]:
         """The arrays in two structures, which must be alike, and where each pair is."""
         a, b = (x._asdict() if hasattr(x, "_asdict") else x for x in (a, b))
         if isinstance(a, Mapping) != isinstance(b, Mapping):
@@ -167,7 +169,7 @@ class TestCase(absltest.TestCase):
     def assertAllClose(
         self, a: Any, b: Any, rtol: float = 1e-6, atol: float = 1e-6, msg: Any = None
     ) -> None:
-        for x, y, path in self._pairs(*self._evaluated([a, b]), ""):
+        for x, y, path in self._pairs(*self._evaluated([a, b])):
             x, y = (z.astype(np.float32) if z.dtype.name == "bfloat16" else z for z in (x, y))
             np.testing.assert_allclose(x, y, rtol, atol, err_msg=f"{path} {msg or ''}")
 
@@ -196,7 +198,7 @@ class TestCase(absltest.TestCase):
         self.assertAllClose(a, b, max(rtols), max(atols), msg)
 
     def assertAllEqual(self, a: Any, b: Any, msg: Any = None) -> None:
-        for x, y, path in self._pairs(*self._evaluated([a, b]), ""):
+        for x, y, path in self._pairs(*self._evaluated([a, b])):
             np.testing.assert_array_equal(x, y, f"{path} {msg or ''}")
 
     def assertNotAllClose(self, a: Any, b: Any, **kwargs: Any) -> None:

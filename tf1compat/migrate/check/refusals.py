@@ -42,7 +42,7 @@ def body_of(value: Any) -> types.FunctionType | None:
 def _definitions(path: str) -> dict[int, ast.FunctionDef]:
     nodes = ast.walk(ast.parse("".join(linecache.getlines(path))))
     functions = (node for node in nodes if isinstance(node, ast.FunctionDef))
-    return {min(part.lineno for part in [node, *node.decorator_list]): node for node in functions}
+    return {(node.decorator_list or [node])[0].lineno: node for node in functions}
 
 
 @functools.cache
