@@ -64,8 +64,10 @@ def main() -> int:
     _add_run(commands)
     if sys.argv[1:2] != ["run"]:  # A run should not wait for these imports.
         from tf1compat.migrate.check.command import add_command
+        from tf1compat.migrate.commands import add_commands
 
         add_command(commands)
+        add_commands(commands)
     options = parser.parse_args()
     return options.handler(options)
 

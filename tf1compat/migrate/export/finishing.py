@@ -1,0 +1,120 @@
+"""Passes over the whole program, between lowering and layout."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+
+from tf1compat.migrate.export import naming, sizes, values
+from tf1compat.migrate.export.values import ALIAS, Value, code, literal, walk
+
+_MAKERS = ("jnp.zeros(", "jnp.ones(", "jnp.full(", "jax.random.", "truncated_normal(")
+_PRODUCTS = ("_0 @ _1", "conv2d(", "conv2d_transpose(", "lstm_cell(", "gru_cell(")
+
+
+def _simplified(value: Value) -> Value:
+    if value.form == ALIAS:
+        inner = value.args[0]
+        is_fixed = inner.role or isinstance(inner.index, str)
+        inner.name = inner.name if is_fixed else inner.name or value.name
+        return inner
+    if value.form == "_0.swapaxes(0, 1)" and value.args[0].form == value.form:
+        return value.args[0].args[0]
+    return value
+
+
+def simplify(roots: Sequence[Value]) -> list[Value]:
+    return values.rewrite(roots, {}, _simplified)
+
+
+def raise_problems(roots: Sequence[Value]) -> None:
+    problems = {str(value.problem): value.problem for value in walk(roots) if value.problem}
+    if problems:
+        raise type(next(iter(problems.values())))("\n".join(problems))
+
+
+def open_batch_size(roots: Sequence[Value], weights: Collection[object]) -> list[Value]:
+    """Where a graph fixed the size of its batch, arrays that start with it follow the input."""
+    inputs = sorted(
+        (v for v in walk(roots) if v.role == "input" and v.dims), key=lambda v: v.serial
+    )
+    size = inputs[0].dims[0] if inputs and inputs[0].dims else None
+    if size in (None, 1):
+        return list(roots)
+
+    def opened(value: Value) -> Value:
+        dims = value.dims
+        if not dims or dims[0] != size or None in dims or not value.form.startswith(_MAKERS):
+            return value
+        if dims in weights and dims != inputs[0].dims and len(dims) < 2:
+            return value
+        shape = code(f"({values.listed([code(f'{inputs[0]}.shape[0]'), *dims[1:]])})")
+        args = tuple(shape if arg.form == literal(dims).form else arg for arg in value.args)
+        return dataclasses.replace(value, args=args)
+
+    return values.rewrite(roots, {}, opened)
+
+
+def number_keys(roots: Sequence[Value]) -> None:
+    """Each key is split once, into as many keys as are drawn from it."""
+    drawn = defaultdict(list)
+    for value in values.in_order(roots):
+        if value.form == "SUBKEY":
+            drawn[value.args[0]].append(value)
+    for key, subkeys in drawn.items():
+        keys = code(f"jax.random.split({key}, {len(subkeys)})", name="keys")
+        for number, subkey in enumerate(subkeys):
+            subkey.form, subkey.index = f"_0[{number}]", number
+            subkey.args = (keys,)
+        if len(subkeys) == 1:
+            subkeys[0].form, subkeys[0].args, subkeys[0].index = ALIAS, (key,), None
+
+
+def give_layers_lines(roots: Sequence[Value]) -> None:
+    learned = values.depends(roots, lambda value: value.role == "params")
+    for value in walk(roots):
+        for arg in value.args if value.form.startswith(_PRODUCTS) else ():
+            is_weight = values.place(arg)[0].role == "params" or not learned[arg]
+            if (
+                not is_weight
+                and arg.op
+                and any(values.place(a)[0].role == "params" for a in value.args)
+            ):
+                arg.name = arg.name or arg.hint
+
+
+def file_constants(roots: Sequence[Value]) -> dict[str, np.ndarray]:
+    """Arrays that are too long for the source are read from a file."""
+    filed: dict[str, np.ndarray] = {}
+    for value in walk(roots):
+        if value.role == "constant":
+            name = next(naming.variants(naming.identifier(value.name or value.hint), filed))
+            filed[name], value.form, value.name = value.constant, f"CONSTANTS[{name!r}]", ""
+    return filed
+
+
+def add_probes(roots: Sequence[Value], nudges: Mapping[Value, Value]) -> list[Value]:
+    """Add a zero to the results of these look-ups, for a gradient to be taken at."""
+    by_serial = {rows.serial: nudge for rows, nudge in nudges.items()}
+
+    def probed(rows: Value) -> Value:
+        if rows.serial not in by_serial:
+            return rows
+        total = dataclasses.replace(rows, name="") + by_serial[rows.serial]
+        comment = "The nudge is zero. Its gradient has the embedding's, a row for each look-up."
+        return dataclasses.replace(rows, form=total.form, args=total.args, comment=comment)
+
+    return values.rewrite(roots, {}, probed)
+
+
+def zeros_for(rows: Value) -> Value:
+    table, ids = rows.args[:2]
+    if rows.form != "_0[_1]" or not table.dims or None in table.dims[1:]:
+        return code(
+            f"jnp.zeros({sizes.static(sizes.shape_of(rows))}, dtype={values.type_name(rows.dtype)})"
+        )
+    shape = code(f"(*{ids}.shape, {values.listed(table.dims[1:])})")
+    return code(f"jnp.zeros({shape}, dtype={values.type_name(rows.dtype)})", hint="nudge")

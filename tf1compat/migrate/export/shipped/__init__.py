@@ -1,0 +1,1 @@
+"""Code that goes into exported projects, whole or a function at a time."""
