@@ -116,7 +116,7 @@ def _rule_of(op: Operation) -> Rule | None:
     if meaning.gradient is autodiff and name != op.type:
         raise unsupported(f"overriding the gradient of {op.type} with that of {name}")
     is_opaque = meaning.gradient is autodiff and meaning.on_host(op) and not meaning.portable
-    return None if is_opaque else meaning.gradient
+    return None if is_opaque and not op.blocks else meaning.gradient
 
 
 def _felt_inside(op: Operation, given: Sequence[int]) -> set[Tensor]:

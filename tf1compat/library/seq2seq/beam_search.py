@@ -121,8 +121,13 @@ class BeamSearchDecoder(CellDecoder):
         return BeamSearchDecoderOutput(self._state_dtype, dtypes.int32, dtypes.int32)
 
     def _split(self, values: Any) -> Any:
-        sizes = [self._batch_size, self._beam_width]
-        return nest.map_structure(lambda x: _regrouped(x, 1, sizes), values)
+        def split(x: Any) -> Any:
+            result = _regrouped(x, 1, [self._batch_size, self._beam_width])
+            if result is not x:
+                result.set_shape([x.shape[0] // self._beam_width, self._beam_width, *x.dims[1:]])
+            return result
+
+        return nest.map_structure(split, values)
 
     def _merged(self, values: Any) -> Any:
         sizes = [self._batch_size * self._beam_width]
