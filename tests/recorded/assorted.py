@@ -1,6 +1,6 @@
 import numpy as np
 import tensorflow as tf
-from recorded.harness import f, fed, full, positive
+from recorded.harness import f, fed, full, positive, wave
 
 signal = tf.signal
 EDGES = [[1, 0], [0, 2]]
@@ -83,6 +83,20 @@ CASES = dict(
         tf.reduce_logsumexp(f(2, 3), 1),
         tf.math.reduce_std(f(2, 3), 0),
         tf.math.polyval([f(), 2.0, f()], f(2)),
+    ],
+    leftovers=lambda: [
+        tf.log_sigmoid(f(3) * 40),
+        tf.math.reciprocal_no_nan(fed([0.0, 2.0])),
+        tf.einsum("ab,bc,cd,a->da", f(2, 3), full(3, 2), full(2, 2), f(2)),
+        tf.fake_quant_with_min_max_args(f(7), -0.5, 0.8, 3, True),
+        tf.fake_quant_with_min_max_vars_per_channel(f(4, 2), fed([-0.5, 0.1]), fed([0.3, 0.6]), 2),
+    ],
+    operators=lambda: [
+        tf.linalg.pinv(tf.constant(wave(3, 2))),
+        tf.linalg.matrix_rank([[1.0, 2.0], [2.0, 4.0]]),
+        tf.linalg.normalize(wave(2, 2), 1, 1),
+        tf.linalg.LinearOperatorLowerTriangular(wave(2, 2)).solvevec(wave(2), True),
+        tf.linalg.LinearOperatorDiag(wave(2)).log_abs_determinant(),
     ],
     bits=lambda: [
         tf.bitwise.bitwise_xor(fed([5, -3]), 6),

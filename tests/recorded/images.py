@@ -122,13 +122,17 @@ CASES = dict(
     multiscale=lambda: image.ssim_multiscale(
         *(tf.constant(abs(wave(7, 6, 1)) ** power) for power in (1, 2)), 1.0, (0.4, 0.6), 3
     ),
+    warps=lambda: frozen(
+        tf.contrib.image.rotate(full(2, 3, 4, 1), [0.5, -2.0]),
+        tf.contrib.image.translate(full(3, 4), [0.5, -1.25], "BILINEAR"),
+    ),
     boxes=lambda: [
         image.non_max_suppression(fed(BOXES), SCORES, 3, 0.55),
         image.non_max_suppression(BOXES[[0, 3]], SCORES[:2], 3, 0.5),
         image.non_max_suppression(BOXES[:0], SCORES[:0], 3),
         image.non_max_suppression_padded(BOXES, SCORES, 4, 0.4, 0.3, True),
         image.non_max_suppression_with_scores(BOXES, SCORES, 4, 0.55, 0.1, 0.5),
-        image.non_max_suppression_overlaps(abs(wave(4, 4)), SCORES, 4),
+        image.non_max_suppression_overlaps([[1, 0.9], [0.1, 1]], SCORES[:2], 2),
         image.draw_bounding_boxes(tf.zeros([1, 5, 6, 3]), BOXES[None] * 1.4 - 0.3),
     ],
     decoding=lambda: [

@@ -11,7 +11,7 @@ from tf1compat.graph import dtypes, shapes
 from tf1compat.graph.build import apply, convert_to_tensor
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
-from tf1compat.graph.scopes import name_scope
+from tf1compat.graph.scopes import graph_of, name_scope
 from tf1compat.graph.shapes import Dims
 from tf1compat.ops import elementwise, gathering, joining, reductions, rules, shaping, sources
 
@@ -56,7 +56,7 @@ def where_v2(condition: TensorLike, x: Any = None, y: Any = None, name: Any = No
 def boolean_mask(
     tensor: TensorLike, mask: TensorLike, name: str | None = "boolean_mask", axis: int | None = None
 ) -> Tensor:
-    with name_scope(name, "boolean_mask", [tensor, mask]):
+    with name_scope(name, "boolean_mask", [tensor, mask]), graph_of([tensor, mask]).counted_as(27):
         tensor, mask = (
             convert_to_tensor(tensor, name="tensor"),
             convert_to_tensor(mask, name="mask"),
@@ -108,4 +108,6 @@ def sequence_mask(
         if maxlen.dims:
             raise ValueError("maxlen must be scalar for sequence_mask")
         limits = elementwise.cast(shaping.expand_dims(lengths, -1), maxlen.dtype)
-        return elementwise.cast(sources.range_(maxlen, dtype=maxlen.dtype) < limits, dtype)
+        with lengths.graph.counted_as(4):
+            steps = sources.range_(maxlen, dtype=maxlen.dtype)
+        return elementwise.cast(steps < limits, dtype)

@@ -179,4 +179,23 @@ def einsum(equation: str, *inputs: TensorLike, name: str | None = None) -> Tenso
         once = sorted(c for c in equation if c.isalpha() and equation.count(c) == 1)
         equation += "->" + "..." * ("..." in equation) + "".join(once)
     with name_scope(name, "einsum", inputs):
-        return apply("Einsum", inputs, equation=equation)
+        given, output = equation.split("->")
+        (term, *terms), (result, *rest) = given.split(","), inputs
+        while len(rest) > 1:  # The op takes at most two inputs.
+            pair, later = [term, terms.pop(0)], "".join(terms) + output
+            kept = dict.fromkeys(c for c in "".join(pair) if c.isalpha() and c in later)
+            term = "..." * ("..." in "".join(pair)) + "".join(kept)
+            result = apply("Einsum", [result, rest.pop(0)], equation=f"{','.join(pair)}->{term}")
+        return apply("Einsum", [result, *rest], equation=f"{','.join([term, *terms])}->{output}")
+
+
+def sparse_matmul(
+    a: TensorLike,
+    b: TensorLike,
+    transpose_a: bool = False,
+    transpose_b: bool = False,
+    a_is_sparse: bool = False,  # Hints for speed: both matrices are dense tensors.
+    b_is_sparse: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    return matmul(a, b, transpose_a, transpose_b, name=name or "SparseMatMul")

@@ -212,3 +212,11 @@ def count_nonzero(
         hits = elementwise.to_int64(elementwise.not_equal(x, sources.zeros([], x.dtype)), "Cast")
         total = reduce_sum(hits, axis, keepdims, None, reduction_indices, keep_dims)
         return elementwise.cast(total, dtype)
+
+
+def arg_max(input: TensorLike, dimension: Any, output_type: Any = None, name: Any = None) -> Tensor:
+    return apply("ArgMax", input, dimension, output_type=output_type, name=name)
+
+
+def arg_min(input: TensorLike, dimension: Any, output_type: Any = None, name: Any = None) -> Tensor:
+    return apply("ArgMin", input, dimension, output_type=output_type, name=name)

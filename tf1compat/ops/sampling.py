@@ -149,7 +149,7 @@ def random_crop(value: TensorLike, size: TensorLike, seed: Any = None, name: Any
             convert_to_tensor(value, name="value"),
             convert_to_tensor(size, "int32", "size"),
         )
-        with value.graph.counted_as(14):
+        with value.graph.counted_as(11):
             sizes = shaping.shape(value)
             problem = "Need value.shape >= size, got "
             check = debugging.Assert(reductions.reduce_all(sizes >= size), [problem, sizes, size])

@@ -11,7 +11,7 @@ import numpy as np
 from jax import lax
 
 from tf1compat.graph import dtypes, shapes
-from tf1compat.graph.build import apply, convert_to_tensor
+from tf1compat.graph.build import apply, convert_to_tensor, record
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
@@ -50,6 +50,18 @@ binary("NextAfter", "nextafter", gradient=None)
 define("Betainc", _scipy("betainc"), rules.broadcast)
 define("Ndtri", _scipy("ndtri"), rules.same)
 define("LogNdtr", _scipy("log_ndtr"), rules.same)
+
+
+def ndtri(p: Tensor) -> Tensor:
+    return record("Ndtri", [p], [p.dtype.base_dtype]).outputs[0]
+
+
+def log_ndtr(x: Tensor) -> Tensor:
+    return record("LogNdtr", [x], [x.dtype.base_dtype]).outputs[0]
+
+
+def reciprocal_no_nan(x: TensorLike, name: str | None = None) -> Tensor:
+    return elementwise.div_no_nan(1, convert_to_tensor(x), name or "reciprocal_no_nan")
 
 
 def zeta(x: TensorLike, q: TensorLike, name: str | None = None) -> Tensor:

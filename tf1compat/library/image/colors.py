@@ -10,10 +10,10 @@ import numpy as np
 from tf1compat.graph import dtypes
 from tf1compat.graph.build import apply, convert_to_tensor
 from tf1compat.graph.nodes import Tensor, TensorLike
-from tf1compat.graph.scopes import name_scope
+from tf1compat.graph.scopes import graph_of, name_scope
 from tf1compat.ops import elementwise, ordering, shaping
 from tf1compat.ops.elementwise import cast, saturate_cast
-from tf1compat.ops.image import codecs
+from tf1compat.ops.image import codecs, colors
 from tf1compat.ops.joining import concat
 from tf1compat.ops.random import random_uniform
 from tf1compat.ops.reductions import reduce_mean, reduce_prod, reduce_std, reduce_sum
@@ -69,17 +69,20 @@ def adjust_brightness(image: TensorLike, delta: TensorLike) -> Tensor:
 
 def adjust_contrast(images: TensorLike, contrast_factor: TensorLike) -> Tensor:
     return _as_floats(
-        images, None, "adjust_contrast", lambda x: apply("AdjustContrastv2", x, contrast_factor)
+        images, None, "adjust_contrast", lambda x: colors.adjusted("Contrastv2", x, contrast_factor)
     )
 
 
 def adjust_hue(image: TensorLike, delta: TensorLike, name: str | None = None) -> Tensor:
-    return _as_floats(image, name, "adjust_hue", lambda x: apply("AdjustHue", x, delta))
+    return _as_floats(image, name, "adjust_hue", lambda x: colors.adjusted("Hue", x, delta))
 
 
 def adjust_saturation(image: TensorLike, saturation_factor: TensorLike, name: Any = None) -> Tensor:
     return _as_floats(
-        image, name, "adjust_saturation", lambda x: apply("AdjustSaturation", x, saturation_factor)
+        image,
+        name,
+        "adjust_saturation",
+        lambda x: colors.adjusted("Saturation", x, saturation_factor),
     )
 
 
@@ -137,7 +140,8 @@ def per_image_standardization(image: TensorLike) -> Tensor:
         spread = elementwise.maximum(reduce_std(x, [-1, -2, -3], True), floor)
         return (x - reduce_mean(x, [-1, -2, -3], True)) / spread
 
-    return _as_floats(image, None, "per_image_standardization", standardized)
+    with graph_of([image]).counted_as(23):
+        return _as_floats(image, None, "per_image_standardization", standardized)
 
 
 def _mixed(images: TensorLike, matrix: Any) -> Tensor:
@@ -147,7 +151,7 @@ def _mixed(images: TensorLike, matrix: Any) -> Tensor:
 
 
 def rgb_to_grayscale(images: TensorLike, name: str | None = None) -> Tensor:
-    with name_scope(name, "rgb_to_grayscale", [images]) as scope:
+    with name_scope(name, "rgb_to_grayscale", [images]) as scope, graph_of([images]).counted_as(16):
         x = convert_to_tensor(images, name="images")
         grey = _mixed(convert_image_dtype(x, dtypes.float32), [[0.2989, 0.587, 0.114]])
         return convert_image_dtype(grey, x.dtype.base_dtype, name=scope)

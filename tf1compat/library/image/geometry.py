@@ -9,7 +9,7 @@ from tf1compat.graph import dtypes
 from tf1compat.graph.build import convert_to_tensor, is_tensor
 from tf1compat.graph.folding import constant_value_as_shape, static_value
 from tf1compat.graph.nodes import Tensor, TensorLike
-from tf1compat.graph.scopes import name_scope
+from tf1compat.graph.scopes import graph_of, name_scope
 from tf1compat.ops import branches, debugging, elementwise, masking, ordering, random, shaping
 from tf1compat.ops.elementwise import maximum, minimum, to_double, to_float, to_int32
 from tf1compat.ops.image import resizing
@@ -101,7 +101,10 @@ def _larger(a: Any, b: Any) -> Any:
 
 
 def resize_with_crop_or_pad(image: TensorLike, target_height: Any, target_width: Any) -> Tensor:
-    with name_scope(None, "resize_image_with_crop_or_pad", [image]):
+    with (
+        name_scope(None, "resize_image_with_crop_or_pad", [image]),
+        graph_of([image]).counted_as(14),
+    ):
         x, targets = _image(image), (target_height, target_width)
         gains = [target - size for target, size in zip(targets, _extent(x))]
         kept = [target - _larger(gain, 0) for target, gain in zip(targets, gains)]
@@ -131,11 +134,13 @@ def _flips(axis: int, label: str) -> tuple[Callable[..., Tensor], ...]:
     def random_flip(image: TensorLike, seed: int | None = None) -> Tensor:
         with name_scope(None, f"random_flip_{label}", [image]) as scope:
             x = _image(image)
-            if x.rank == 3:
-                is_flipped = random.random_uniform([], 0, 1.0, seed=seed) < 0.5
-            else:
-                is_flipped = random.random_uniform([size_along(x, 0)], 0, 1.0, seed=seed) > 0.5
-            return masking.where(is_flipped, shaping.reverse(x, [axis]), x, scope)
+            with x.graph.counted_as(19):
+                x = ordering.identity(x)
+                if x.rank == 3:
+                    is_flipped = random.random_uniform([], 0, 1.0, seed=seed) < 0.5
+                else:
+                    is_flipped = random.random_uniform([size_along(x, 0)], 0, 1.0, seed=seed) > 0.5
+                return masking.where(is_flipped, shaping.reverse(x, [axis]), x, scope)
 
     return flip, random_flip
 

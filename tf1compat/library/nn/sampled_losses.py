@@ -7,7 +7,7 @@ from typing import Any
 from tf1compat.graph import dtypes
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor, TensorLike
-from tf1compat.graph.scopes import name_scope
+from tf1compat.graph.scopes import graph_of, name_scope
 from tf1compat.library.nn.embedding import embedding_lookup
 from tf1compat.ops.elementwise import cast, equal, log
 from tf1compat.ops.joining import concat
@@ -36,7 +36,8 @@ def compute_sampled_logits(
     seed: int | None = None,
 ) -> tuple[Tensor, Tensor]:
     """Logits and targets, each with `num_true + num_sampled` columns."""
-    with name_scope(name, "compute_sampled_logits", [inputs, labels]):
+    graph, ops = graph_of([inputs, labels]), 98 + 11 * remove_accidental_hits
+    with name_scope(name, "compute_sampled_logits", [inputs, labels]), graph.counted_as(ops):
         labels = cast(labels, dtypes.int64)
         true_ids = reshape(labels, [-1])
         if sampled_values is None:

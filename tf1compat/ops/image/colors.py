@@ -82,3 +82,8 @@ def rgb_to_hsv(images: TensorLike, name: str | None = None) -> Tensor:
 
 def hsv_to_rgb(images: TensorLike, name: str | None = None) -> Tensor:
     return apply("HSVToRGB", images, name=name)
+
+
+def adjusted(quality: str, images: Tensor, amount: TensorLike) -> Tensor:
+    """`quality` is Hue, Saturation or Contrastv2. The images hold floats."""
+    return apply(f"Adjust{quality}", images, amount)

@@ -74,7 +74,7 @@ def _with_size(batch: Any, size: Tensor, depth: Any) -> Dims:
     return (batch, *(shapes.merge(rules.from_vector(size), (None, None)) or ()), depth)
 
 
-def _resized_shape(x: Tensor, size: Tensor) -> Dims:
+def resized_shape(x: Tensor, size: Tensor, *_: Tensor) -> Dims:
     return _with_size(rules.ranked(x, 4)[0], size, rules.ranked(x, 4)[3])
 
 
@@ -91,7 +91,7 @@ def _resizer(op_type: str, resample: Callable[[_Axis], Array]) -> Callable[..., 
             x = resample(_Axis(xp, x, axis, int(size[axis - 1]), align_corners, half_pixel_centers))
         return x
 
-    define(op_type, kernel, _resized_shape, static=[1])
+    define(op_type, kernel, resized_shape, static=[1])
 
     def build(
         images: TensorLike,

@@ -67,6 +67,11 @@ def crelu(features: TensorLike, name: str | None = None, axis: int = -1) -> Tens
         return relu(joining.concat([features, -features], axis, scope))
 
 
+def log_sigmoid(x: TensorLike, name: str | None = None) -> Tensor:
+    with name_scope(name, "LogSigmoid", [x]) as scope:
+        return apply("Neg", softplus(-convert_to_tensor(x, name="x")), name=scope)
+
+
 def swish(features: TensorLike) -> Tensor:
     features = convert_to_tensor(features, name="features")
     with features.graph.counted_as(4):

@@ -1,0 +1,1 @@
+"""tf.distributions, and the common ones of tf.contrib.distributions."""

@@ -1,0 +1,100 @@
+"""Projective transforms, such as rotations and translations."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from tf1compat.graph import dtypes
+from tf1compat.graph.build import convert_to_tensor, record
+from tf1compat.graph.nodes import Tensor, TensorLike
+from tf1compat.graph.registry import Array, define
+from tf1compat.graph.scopes import name_scope
+from tf1compat.ops import shaping
+from tf1compat.ops.elementwise import cos, sin, to_float
+from tf1compat.ops.image.resizing import resized_shape
+from tf1compat.ops.joining import stack, unstack
+
+
+def _pixels(xp: Any, x: Array, rows: Array, columns: Array) -> Array:
+    """The pixels at whole positions, which have an axis for the batch and two for space."""
+    is_inside = (rows >= 0) & (rows < x.shape[1]) & (columns >= 0) & (columns < x.shape[2])
+    at = (xp.where(is_inside, places, 0).astype(np.int32) for places in (rows, columns))
+    return xp.where(is_inside[..., None], x[np.arange(len(x))[:, None, None], *at], 0)
+
+
+def _transform(xp: Any, x: Array, size: Array, transforms: Array, *, interpolation: str) -> Array:
+    down, across = np.indices(size.tolist(), np.float32)
+    a0, a1, a2, b0, b1, b2, c0, c1 = transforms.T[..., None, None]
+    depth = c0 * across + c1 * down + 1
+    rows, columns = (b0 * across + b1 * down + b2) / depth, (a0 * across + a1 * down + a2) / depth
+    if interpolation == "NEAREST":
+        return _pixels(xp, x, *(xp.trunc(at + xp.sign(at) / 2) for at in (rows, columns)))
+    return sum(
+        ((1 - abs(row - rows)) * (1 - abs(column - columns)))[..., None]
+        * _pixels(xp, x, row, column)
+        for row in (xp.floor(rows), xp.floor(rows) + 1)
+        for column in (xp.floor(columns), xp.floor(columns) + 1)
+    )
+
+
+define("ProjectiveTransform", _transform, resized_shape, static=[1])
+
+
+def transform(
+    images: TensorLike,
+    transforms: TensorLike,
+    interpolation: str = "NEAREST",
+    output_shape: TensorLike = None,
+    name: str | None = None,
+) -> Tensor:
+    """Each row of eight numbers maps a place in the result to a place in the image."""
+    if interpolation.upper() not in ("NEAREST", "BILINEAR"):
+        raise ValueError(
+            f"Invalid interpolation {interpolation}. Supported types: NEAREST, BILINEAR"
+        )
+    with name_scope(name, "transform", [images, transforms]):
+        x = convert_to_tensor(images, name="images")
+        if x.rank not in (2, 3, 4):
+            raise TypeError("Images should have a known rank between 2 and 4.")
+        added = {2: [0, 3], 3: [0], 4: []}[len(x.shape)]
+        for axis in added:
+            x = shaping.expand_dims(x, axis)
+        size = convert_to_tensor(shaping.shape(x)[1:3] if output_shape is None else output_shape)
+        inputs = [x, size, shaping.reshape(convert_to_tensor(transforms, dtypes.float32), [-1, 8])]
+        op = record(
+            "ProjectiveTransform", inputs, [x.dtype.base_dtype], interpolation=interpolation.upper()
+        )
+        return shaping.squeeze(op.outputs[0], added) if added else op.outputs[0]
+
+
+def angles_to_projective_transforms(
+    angles: TensorLike, image_height: TensorLike, image_width: TensorLike, name: Any = None
+) -> Tensor:
+    with name_scope(name, "angles_to_projective_transforms", [angles]):
+        angles = shaping.reshape(convert_to_tensor(angles, dtypes.float32), [-1])
+        c, s, y, x = cos(angles), sin(angles), image_height - 1, image_width - 1
+        return stack(
+            [c, -s, (x - (c * x - s * y)) / 2, s, c, (y - (s * x + c * y)) / 2, 0 * c, 0 * c], 1
+        )
+
+
+def rotate(
+    images: TensorLike, angles: TensorLike, interpolation: str = "NEAREST", name: Any = None
+) -> Tensor:
+    x = convert_to_tensor(images)
+    extent = to_float(shaping.shape(x))[int(x.rank == 4) :]
+    turns = angles_to_projective_transforms(angles, extent[0], extent[1])
+    return transform(x, turns, interpolation, name=name or "rotate")
+
+
+def translate(
+    images: TensorLike, translations: TensorLike, interpolation: str = "NEAREST", name: Any = None
+) -> Tensor:
+    dx, dy = unstack(
+        shaping.reshape(convert_to_tensor(translations, dtypes.float32), [-1, 2]), axis=1
+    )
+    zero = 0 * dx
+    moves = stack([zero + 1, zero, -dx, zero, zero + 1, -dy, zero, zero], 1)
+    return transform(images, moves, interpolation, name=name or "translate")

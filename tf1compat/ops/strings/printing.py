@@ -1,0 +1,67 @@
+"""tf.print, and the clock."""
+
+from __future__ import annotations
+
+import pprint
+import sys
+import time
+from typing import Any
+
+from tf1compat.errors import unsupported
+from tf1compat.formats import files
+from tf1compat.graph import nest
+from tf1compat.graph.build import apply, convert_to_tensor
+from tf1compat.graph.nodes import Operand, Operation, Tensor
+from tf1compat.graph.registry import Array, define
+from tf1compat.graph.scopes import name_scope
+from tf1compat.ops import rules
+from tf1compat.ops.strings.conversion import string_format
+
+_MARK = "\0"  # Stands for a tensor in the text.
+
+
+class _Hole:
+    def __repr__(self) -> str:
+        return _MARK
+
+
+def _write(text: Array, *, output_stream: str, end: str) -> None:
+    line = text[()].decode(errors="replace") + end
+    if output_stream.startswith("file://"):
+        with files.os_errors(output_stream) as path, open(path, "a", encoding="utf-8") as file:
+            file.write(line)
+    else:
+        print(line, end="", file=sys.stdout if output_stream == "stdout" else sys.stderr)
+
+
+define("PrintV2", _write, host=True, stateful=True)
+define("Timestamp", lambda: time.time(), rules.scalar, host=True, stateful=True)
+
+
+def print_(
+    *inputs: Any,
+    output_stream: Any = None,
+    summarize: int = 3,
+    sep: str = " ",
+    end: str = "\n",
+    name: str | None = None,
+) -> Operation:
+    """Any stream but standard output or a file:// path, a logger for one, is standard error."""
+    if not (isinstance(output_stream, str) and output_stream.startswith("file://")):
+        output_stream = "stdout" if output_stream is sys.stdout else "stderr"
+    leaves = nest.flatten(inputs)
+    if any(hasattr(leaf, "components") for leaf in leaves):
+        raise unsupported("printing a sparse tensor", "Print its indices and values.")
+    with name_scope(name, "PrintV2", leaves) as scope:
+        tensors = [convert_to_tensor(leaf) for leaf in leaves if isinstance(leaf, Operand)]
+        if len(inputs) == len(tensors) == 1 and tensors[0].dtype.on_host and tensors[0].rank == 0:
+            text = tensors[0]
+        else:
+            items = nest.map_structure(lambda x: _Hole() if isinstance(x, Operand) else x, inputs)
+            template = sep.join(x if isinstance(x, str) else pprint.pformat(x) for x in items)
+            text = string_format(template, tensors, _MARK, summarize)
+        return apply("PrintV2", text, output_stream=output_stream, end=end, name=scope)
+
+
+def timestamp(name: str | None = None) -> Tensor:
+    return apply("Timestamp", name=name)
