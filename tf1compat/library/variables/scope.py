@@ -295,7 +295,7 @@ def _make_partitioned(
 ) -> PartitionedVariable:
     if is_value := initializer is not None and not callable(initializer):
         initializer = convert_to_tensor(initializer, options["dtype"])
-        shape = shape.merge_with(initializer.shape)
+        shape.assert_is_compatible_with(initializer.shape)
     if not shape.is_fully_defined():
         raise ValueError(
             f"Shape of a new partitioned variable ({name}) must be fully defined, "
