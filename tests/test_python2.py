@@ -17,7 +17,8 @@ print (1, 2)
 try:
     raise KeyError, "k"
 except KeyError, e:
-    print e
+    pass
+print e
 d = {"a": 9, "b": [9, 9]}
 d["a"] /= 2; d["b"][1] /= 4.0
 print sorted(d.iteritems()), d.has_key("a"), range(2) + map(abs, [-1]), zip("a", "b")[0]

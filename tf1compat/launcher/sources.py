@@ -15,7 +15,7 @@ def parse(source: str | bytes, path: str, python2: bool = False) -> tuple[ast.Mo
     """The tree of the source, with its own line numbers, and whether it was read as Python 2."""
     complaint = None
     try:
-        tree = ast.parse(source, path)
+        tree = compile(source, path, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
         if not python2:
             return tree, False
     except SyntaxError as error:
@@ -29,8 +29,8 @@ def parse(source: str | bytes, path: str, python2: bool = False) -> tuple[ast.Mo
         if complaint is None:
             return tree, False
         # It is valid as neither. The reading that got further has found the real mistake.
-        if isinstance(error, SyntaxError) and (error.lineno or 0) > (complaint.lineno or 0):
-            complaint = error
+        if isinstance(error, SyntaxError) and "never closed" not in complaint.msg:
+            complaint = max(complaint, error, key=lambda each: each.lineno or 0)
     raise complaint
 
 

@@ -141,6 +141,13 @@ class _Meanings(ast.NodeTransformer):
         code = f"{before}{place} = __python2__.divide_in_place({place}, B){after}"
         return _filled(code, node, **parts)
 
+    def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
+        self.generic_visit(node)
+        if node.name:  # Python 3 deletes this name when the handler ends.
+            node.body[:0] = _filled(f"{node.name} = __caught__", node)
+            node.name = "__caught__"
+        return node
+
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
         method = node.func
