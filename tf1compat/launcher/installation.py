@@ -9,7 +9,7 @@ from typing import Any
 
 from tf1compat.api import tree
 from tf1compat.launcher import children, importer, sources, views
-from tf1compat.runtime.settings import configure
+from tf1compat.runtime.settings import configure, tune_process
 
 _chosen: dict[str, Any] = {}
 
@@ -22,6 +22,7 @@ def install(*, python2: bool | None = None, tf_version: str | None = None, **set
     """
     if not _chosen:
         _add_hooks()
+        tune_process()
         settings = {"cache": True, **settings}
     configure(**settings)
     if tf_version is not None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import secrets
 from typing import Any
 
+import jax
 import numpy as np
 
 from tf1compat.graph.dtypes import DType
@@ -13,7 +14,8 @@ from tf1compat.graph.nodes import Operation
 from tf1compat.graph.registry import Array
 
 _MULTIPLIERS = np.uint64(0xD2511F53), np.uint64(0xCD9E8D57)
-_KEY_STEPS = np.uint32(0x9E3779B9), np.uint32(0xBB67AE85)
+_KEY_STEPS = np.outer(range(10), [0x9E3779B9, 0xBB67AE85]).astype(np.uint64)
+_LOW = np.uint64(0xFFFFFFFF)
 _SCRAMBLING_KEY = np.array([0x02461E293EC8F720], np.uint64)
 _CHUNK = 1 << 14  # Blocks that NumPy works on at a time, to stay within the cache.
 BLOCKS_PER_OUTPUT = 256
@@ -31,18 +33,24 @@ def initial_state(op: Operation) -> np.ndarray:
     return np.array([*(seed % 2**64 for seed in seeds), 0], np.uint64)
 
 
-def _halves(wide: Array) -> tuple[Array, Array]:
-    return wide.astype(np.uint32), (wide >> np.uint64(32)).astype(np.uint32)
+def _round(halves: tuple[Array, Array], keys: Array) -> tuple[tuple[Array, Array], None]:
+    """Each half of a block is two words in a uint64, which takes a third of the steps."""
+    a, b = halves
+    p, q = (a & _LOW) * _MULTIPLIERS[0], (b & _LOW) * _MULTIPLIERS[1]
+    return ((q << 32) ^ ((q ^ a) >> 32) ^ keys[0], (p << 32) ^ ((p ^ b) >> 32) ^ keys[1]), None
 
 
-def _rounds(xp: Any, key: Array, second: Array, index: Array) -> Array:
-    (k0, k1), (c0, c1), (c2, c3) = _halves(key), _halves(index), _halves(second)
-    for _ in range(10):
-        low0, high0 = _halves(c0.astype(np.uint64) * _MULTIPLIERS[0])
-        low1, high1 = _halves(c2.astype(np.uint64) * _MULTIPLIERS[1])
-        c0, c1, c2, c3 = high1 ^ c1 ^ k0, low1, high0 ^ c3 ^ k1, low0
-        k0, k1 = k0 + _KEY_STEPS[0], k1 + _KEY_STEPS[1]
-    return xp.stack([c0, c1, c2, c3], -1)
+def rounds(xp: Any, key: Array, second: Array, index: Array) -> Array:
+    """A block of four words for each index."""
+    keys = (xp.stack([key, key >> 32]) + _KEY_STEPS) & _LOW
+    halves = index, xp.broadcast_to(second, index.shape)
+    if xp is np:
+        for pair in keys:
+            halves, _ = _round(halves, pair)
+    else:  # As one fused expression on the CPU, every word would compute its whole block.
+        unrolled = 2 if jax.default_backend() == "cpu" else len(keys)
+        halves, _ = jax.lax.scan(_round, halves, keys, unroll=unrolled)
+    return xp.stack(halves, -1).view(np.uint32)
 
 
 class Stream:
@@ -61,7 +69,7 @@ class Stream:
     def from_seed(cls, xp: Any, seed: Array) -> Stream:
         """For a stateless op, which scrambles its two seeds through one block."""
         first, second = seed.astype(np.int64).astype(np.uint64)
-        mixed = to_uint64(_rounds(xp, _SCRAMBLING_KEY, second, first[None])[0])
+        mixed = to_uint64(rounds(xp, _SCRAMBLING_KEY, second, first[None])[0])
         return cls(xp, xp.concatenate([mixed, np.zeros(1, np.uint64)]))
 
     def after(self, blocks: int) -> Stream:
@@ -74,9 +82,9 @@ class Stream:
         key, second, start = self._state
         index = start + offsets.astype(np.uint64)
         if self.xp is not np:
-            return _rounds(self.xp, key, second, index)
+            return rounds(self.xp, key, second, index)
         chunks = np.split(index, range(_CHUNK, len(index), _CHUNK))
-        return np.concatenate([_rounds(np, key, second, chunk) for chunk in chunks])
+        return np.concatenate([rounds(np, key, second, chunk) for chunk in chunks])
 
     def words(self, count: int) -> Array:
         return self.blocks(self.xp.arange(-(-count // 4))).reshape(-1)[:count]

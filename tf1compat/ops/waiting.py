@@ -45,6 +45,6 @@ def random_words(seed: int, seed2: int) -> Iterator[int]:
     while True:
         blocks = np.arange(start, start + count, dtype=np.uint64)
         with np.errstate(over="ignore"):
-            words = philox._rounds(np, np.uint64(seed), np.uint64(seed2), blocks)
+            words = philox.rounds(np, np.uint64(seed), np.uint64(seed2), blocks)
         yield from words.ravel().tolist()
         start, count = start + count, min(4 * count, 4096)

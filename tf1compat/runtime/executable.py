@@ -106,11 +106,19 @@ def _placed(batches: list[bool], written: Any, read: Any, inputs: list[Array]) -
     return written, read, inputs
 
 
+def _options() -> dict[str, Any]:
+    """On JAX 0.10, YNNPACK's convolutions take twice as long as Eigen's, and some are wrong."""
+    if not placement.on_cpu() or jax.__version_info__ >= (0, 11):
+        return {}
+    kept = "LIBRARY_FUSION_TYPE_INDIVIDUAL_DOT,LIBRARY_FUSION_TYPE_REDUCE"
+    return {"xla_cpu_experimental_ynn_fusion_type": kept}
+
+
 def _compiled(lowered: Any) -> Any:
     with _compiling, warnings.catch_warnings(record=True) as complaints:
         warnings.simplefilter("always")
         cache.before_compiling()
-        executable = lowered.compile()
+        executable = lowered.compile(_options())
         # JAX would trip over a damaged entry for ever, and does not say which one it is.
         if any("Error reading persistent" in str(each.message) for each in complaints):
             cache.trim(0)

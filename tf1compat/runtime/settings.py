@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import atexit
 import contextlib
+import ctypes
 import os
+import platform
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,6 +23,8 @@ class Settings:
 
 
 current = Settings()
+# M_TRIM_THRESHOLD, M_TOP_PAD and M_MMAP_THRESHOLD.
+_MALLOC_OPTIONS = {-1: 512 << 20, -2: 64 << 20, -3: 256 << 20}
 _UNMEASURED = contextlib.nullcontext()
 
 
@@ -48,6 +52,17 @@ def configure(
             _ask_for_devices(devices)
     if precision is not None:
         _set_in_jax("jax_default_matmul_precision", precision)
+
+
+def tune_process() -> None:
+    """Changes that suit a training loop, for a program that has handed us its process."""
+    # Every run waits for its results, so passing the work to another thread only adds delay.
+    _set_in_jax("jax_cpu_enable_async_dispatch", False)
+    if platform.libc_ver()[0] == "glibc":
+        # XLA allocates its scratch memory anew for each step. Keeping freed memory saves the page
+        # faults, which are a fifth of a convolutional network's time.
+        for option, value in _MALLOC_OPTIONS.items():
+            ctypes.CDLL(None).mallopt(option, value)
 
 
 def _ask_for_devices(count: int) -> None:

@@ -9,7 +9,6 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jax import lax
 
 from tf1compat.graph import shapes
 from tf1compat.graph.build import apply
@@ -19,8 +18,8 @@ from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
-from tf1compat.ops import products, rules, shaping
-from tf1compat.ops.nn import windows
+from tf1compat.ops import rules, shaping
+from tf1compat.ops.nn import correlation, windows
 from tf1compat.ops.nn.windows import Window
 
 
@@ -40,7 +39,7 @@ def _windows(op: Operation, filter_dims: Sequence[Any]) -> list[Window]:
             raise ValueError(f"{op.type} requires {_rank(op)} {label}, but got {len(attrs[label])}")
     paddings = [attrs["padding"]] * _rank(op)
     if attrs["padding"] == "EXPLICIT":
-        paddings = np.reshape(attrs["explicit_paddings"], (_rank(op), 2)).tolist()
+        paddings = list(zip(attrs["explicit_paddings"][::2], attrs["explicit_paddings"][1::2]))
     settings = list(zip(attrs["strides"], paddings, attrs["dilations"]))
     spatial = windows.spatial(settings, attrs["data_format"])
     return [Window(size, *setting) for size, setting in zip(filter_dims, spatial)]
@@ -63,46 +62,68 @@ def _output_dims(op: Operation, dims: Sequence[Any], filter_dims: Sequence[Any])
     return windows.arranged(dims[0], [window.count(size) for window, size in pairs], outer, layout)
 
 
-def _correlate(x: Array, filters: Array, along: list[Window]) -> Array:
-    """With the channels last."""
-    axes = "DHW"[-len(along) :]
-    return lax.conv_general_dilated(
-        x,
-        filters,
-        [window.stride for window in along],
-        [window.pads(size) for window, size in zip(along, x.shape[1:])],
-        rhs_dilation=[window.dilation for window in along],
-        dimension_numbers=(f"N{axes}C", f"{axes}IO", f"N{axes}C"),
-        feature_group_count=x.shape[-1] // filters.shape[-2],
-        precision=products.precision(),
-    )
+def _prepared(op: Operation, dims: Any, filter_dims: Any, dtype: Any) -> tuple[Any, ...]:
+    """The windows, and the input and filters as `correlation` takes them, without values."""
+    channels = op.attrs["data_format"].index("C")
+    for label in ("strides", "dilations"):
+        steady = op.attrs[label][0] == op.attrs[label][channels] == 1
+        require(steady, f"{op.type} does not support {label} in the batch and depth dimensions.")
+    dims = (*dims[:channels], *dims[channels + 1 :], dims[channels])
+    if _is_depthwise(op):
+        filter_dims = (*filter_dims[:-2], 1, filter_dims[-2] * filter_dims[-1])
+    blanks = (jax.ShapeDtypeStruct(each, dtype) for each in (dims, filter_dims))
+    return tuple(_windows(op, filter_dims)), *blanks
+
+
+def _channels_last(op: Operation, x: Array) -> Array:
+    return jnp.moveaxis(x, op.attrs["data_format"].index("C"), -1)
+
+
+def _channels_back(op: Operation, x: Array) -> Array:
+    return jnp.moveaxis(x, -1, op.attrs["data_format"].index("C"))
 
 
 def _convolve(op: Operation, x: Array, filters: Array) -> Array:
-    layout, dims = op.attrs["data_format"], _output_dims(op, x.shape, filters.shape)
-    for label in ("strides", "dilations"):
-        steady = op.attrs[label][0] == op.attrs[label][layout.index("C")] == 1
-        require(steady, f"{op.type} does not support {label} in the batch and depth dimensions.")
+    dims = _output_dims(op, x.shape, filters.shape)
+    along, _, blank = _prepared(op, x.shape, filters.shape, x.dtype)
     if not x.size or not filters.size:
         return jnp.zeros(dims, x.dtype)
-    if _is_depthwise(op):
-        filters = filters.reshape(*filters.shape[:-2], 1, -1)
-    y = _correlate(jnp.moveaxis(x, layout.index("C"), -1), filters, _windows(op, filters.shape))
-    return jnp.moveaxis(y, -1, layout.index("C"))
+    x, filters = _channels_last(op, x), filters.reshape(blank.shape)
+    return _channels_back(op, correlation.correlate(along, x, filters))
 
 
-def _transposed(op: Operation, linear: Callable[[Array], Array], sizes: Array, y: Array) -> Array:
-    """Send `y` backwards through a linear function of an array with these sizes."""
+def _sizes(op: Operation, sizes: Array) -> tuple[int, ...]:
     require(sizes.shape == (_rank(op),), f"{op.type}: expected {_rank(op)} sizes, got {sizes}")
-    require(min(sizes) >= 0, f"Dimension {min(sizes)} must be >= 0")
-    blank = jax.ShapeDtypeStruct(tuple(sizes.tolist()), y.dtype)
-    expected = jax.eval_shape(linear, blank).shape
+    for size in sizes.tolist():
+        require(size >= 0, f"Dimension {size} must be >= 0")
+    return tuple(sizes.tolist())
+
+
+def _check_output(op: Operation, dims: Any, filter_dims: Any, y: Array) -> None:
+    expected = _output_dims(op, dims, filter_dims)
     require(
         expected == y.shape,
         f"{op.type}: Size of out_backprop doesn't match computed: "
         f"actual = {shapes.show(y.shape)}, computed = {shapes.show(expected)}",
     )
-    return jax.linear_transpose(linear, blank)(y)[0]
+
+
+def _to_input(op: Operation, sizes: Array, filters: Array, y: Array) -> Array:
+    _check_output(op, dims := _sizes(op, sizes), filters.shape, y)
+    along, x, blank = _prepared(op, dims, filters.shape, y.dtype)
+    if not x.size or not y.size:
+        return jnp.zeros(dims, y.dtype)
+    filters, y = filters.reshape(blank.shape), _channels_last(op, y)
+    return _channels_back(op, correlation.to_input(along, x, filters, y))
+
+
+def _to_filters(op: Operation, x: Array, sizes: Array, y: Array) -> Array:
+    _check_output(op, x.shape, dims := _sizes(op, sizes), y)
+    along, _, blank = _prepared(op, x.shape, dims, y.dtype)
+    if not x.size or not y.size:
+        return jnp.zeros(dims, y.dtype)
+    x, y = _channels_last(op, x), _channels_last(op, y)
+    return correlation.to_filters(along, x, blank, y).reshape(dims)
 
 
 def _given_shape(op: Operation, sizes: Tensor) -> Dims:
@@ -118,13 +139,13 @@ define(
 )
 define(
     "Conv2DBackpropInput Conv3DBackpropInputV2 DepthwiseConv2dNativeBackpropInput",
-    lambda op, sizes, w, y: _transposed(op, lambda x: _convolve(op, x, w), sizes, y),
+    _to_input,
     lambda op, sizes, w, y: _given_shape(op, sizes),
     static=[0],
 )
 define(
     "Conv2DBackpropFilter Conv3DBackpropFilterV2 DepthwiseConv2dNativeBackpropFilter",
-    lambda op, x, sizes, y: _transposed(op, lambda w: _convolve(op, x, w), sizes, y),
+    _to_filters,
     lambda op, x, sizes, y: _given_shape(op, sizes),
     static=[1],
 )

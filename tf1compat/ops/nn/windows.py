@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from jax import lax
 
 from tf1compat.graph.registry import Array
 
@@ -53,6 +54,8 @@ class Window(NamedTuple):
         """For each cell of the window, all that it sees as it slides along an axis."""
         reach = max((self.count(x.shape[axis]) - 1) * self.stride + 1, 0)
         x, starts = self.padded(xp, x, axis, fill), range(0, self.span, self.dilation)
+        if xp is not np and reach:  # Indexing with a stride would become a gather.
+            return [lax.slice_in_dim(x, i, i + reach, self.stride, axis) for i in starts]
         return [x[(slice(None),) * axis + (slice(i, i + reach, self.stride),)] for i in starts]
 
 

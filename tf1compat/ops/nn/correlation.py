@@ -1,0 +1,129 @@
+"""The arithmetic of convolution, with the channels last.
+
+On the CPU, XLA has fast code only for a dense convolution of an undilated input that is no smaller
+than the filter. Anything else is ten to fifty times slower, gradients included, and is put in other
+terms here. Depthwise filters become sums of shifted images. A small input gets its padding first.
+The transpose of a strided convolution becomes an unstrided one, with channels for the phases.
+"""
+
+from __future__ import annotations
+
+import functools
+import math
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import lax
+
+from tf1compat.graph.registry import Array
+from tf1compat.ops import products
+from tf1compat.ops.nn.windows import Window
+
+Windows = tuple[Window, ...]
+_MOST_SHIFTS = 49
+
+
+def correlate(along: Windows, x: Array, filters: Array) -> Array:
+    return (_careful if _needs_care(along, x, filters) else _direct)(along, x, filters)
+
+
+def to_input(along: Windows, x: Any, filters: Array, y: Array) -> Array:
+    """Send `y` backwards to an input with the shape and type of `x`."""
+    if _needs_care(along, x, filters):
+        return _by_phases(along, x.shape[1:-1], filters, y)
+    return jax.linear_transpose(lambda x: _direct(along, x, filters), x)(y)[0]
+
+
+def to_filters(along: Windows, x: Array, filters: Any, y: Array) -> Array:
+    return jax.linear_transpose(lambda filters: _direct(along, x, filters), filters)(y)[0]
+
+
+def _exceeds(sizes: Any, limits: Any) -> bool:
+    return any(type(a) is type(b) is int and a > b for a, b in zip(sizes, limits))
+
+
+def _counts(along: Windows, x: Any) -> list[int]:
+    return [window.count(length) for window, length in zip(along, x.shape[1:])]
+
+
+def _needs_care(along: Windows, x: Any, filters: Any) -> bool:
+    """Whether JAX's own transpose would be slow."""
+    is_dense, sizes = x.shape[-1] == filters.shape[-2], filters.shape[:-2]
+    if jax.default_backend() != "cpu" or not is_dense or math.prod(sizes) == 1:
+        return False
+    is_strided = any(window.stride > 1 for window in along)
+    is_dilated = any(window.dilation > 1 for window in along)
+    return not is_dilated and (is_strided or _exceeds(sizes, _counts(along, x)))
+
+
+def _slide(along: Windows, x: Array, filters: Array) -> Array:
+    axes, lengths = "DHW"[-len(along) :], x.shape[1:-1]
+    pads = [window.pads(length) for window, length in zip(along, lengths)]
+    is_small = _exceeds(filters.shape, lengths) or _exceeds(_counts(along, x), lengths)
+    if is_small and jax.default_backend() == "cpu":
+        margins = [(0, 0, 0), *((*amounts, 0) for amounts in pads), (0, 0, 0)]
+        x = lax.optimization_barrier(lax.pad(x, np.zeros((), x.dtype), margins))
+        pads = [(0, 0)] * len(along)
+    return lax.conv_general_dilated(
+        x,
+        filters,
+        [window.stride for window in along],
+        pads,
+        rhs_dilation=[window.dilation for window in along],
+        dimension_numbers=(f"N{axes}C", f"{axes}IO", f"N{axes}C"),
+        feature_group_count=x.shape[-1] // filters.shape[-2],
+        precision=products.precision(),
+    )
+
+
+def _direct(along: Windows, x: Array, filters: Array) -> Array:
+    *sizes, inner, outer = filters.shape
+    shifts, depth = math.prod(sizes), x.shape[-1]
+    is_pointwise, is_depthwise = shifts == 1 and inner == depth, inner == 1 < depth
+    if (
+        jax.default_backend() != "cpu"
+        or shifts > _MOST_SHIFTS
+        or not (is_pointwise or is_depthwise)
+    ):
+        return _slide(along, x, filters)
+    images = [x]
+    for axis, window in enumerate(along, 1):
+        images = [tap for image in images for tap in window.taps(jnp, image, axis)]
+    if is_pointwise:
+        rows = images[0].reshape(-1, depth)
+        product = jnp.dot(rows, filters.reshape(depth, outer), precision=products.precision())
+        return product.reshape(*images[0].shape[:-1], outer)
+    pairs = zip(images, filters.reshape(shifts, outer))
+    terms = (jnp.repeat(image, outer // depth, -1) * weights for image, weights in pairs)
+    return functools.reduce(jnp.add, terms)
+
+
+def _by_phases(along: Windows, lengths: Any, filters: Array, y: Array) -> Array:
+    rank, strides = len(along), [window.stride for window in along]
+    inner, cuts = [], []
+    for window, length, given in zip(along, lengths, y.shape[1:]):
+        taps, before = -(-window.size // window.stride), window.pads(length)[0]
+        first, last = before // window.stride, -(-(before + length) // window.stride)
+        inner.append(Window(taps, 1, (taps - 1 - first, last - given)))
+        cuts.append(slice(before % window.stride, before % window.stride + length))
+    # Each axis of the filter is split into (tap, phase).
+    spare = [(0, -window.size % window.stride) for window in along]
+    split = [size for pair in zip([window.size for window in inner], strides) for size in pair]
+    taps_at, phases_at = np.arange(0, 2 * rank, 2), np.arange(1, 2 * rank, 2)
+    filters = jnp.pad(filters, [*spare, (0, 0), (0, 0)]).reshape(*split, *filters.shape[-2:])
+    filters = jnp.flip(filters, tuple(taps_at)).transpose(*taps_at, -1, *phases_at, -2)
+    x = correlate(tuple(inner), y, filters.reshape(*filters.shape[: rank + 1], -1))
+    batch, *places, _ = x.shape
+    x = x.reshape(batch, *places, *strides, filters.shape[-1])
+    x = x.transpose(0, *(1 + i + rank * half for i in range(rank) for half in (0, 1)), -1)
+    x = x.reshape(batch, *(count * stride for count, stride in zip(places, strides)), x.shape[-1])
+    return x[:, *cuts]
+
+
+_careful = jax.custom_vjp(_slide, nondiff_argnums=(0,))
+_careful.defvjp(
+    lambda along, *inputs: (_careful(along, *inputs), inputs),
+    lambda along, inputs, y: (to_input(along, *inputs, y), to_filters(along, *inputs, y)),
+)
