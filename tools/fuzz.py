@@ -1,7 +1,7 @@
 """Compare small random graphs on TensorFlow 1.15 and tf1compat.
 
-    TF115_PYTHON tools/fuzz.py record graphs.json --count 2000 --seed 0
-    python tools/fuzz.py check graphs.json
+    TF115_PYTHON tools/fuzz.py record graphs.jsonl --count 2000 --seed 0
+    python tools/fuzz.py check graphs.jsonl
 
 Values, gradients, static shapes and the class and moment of errors must agree. Each graph is the
 source of a case for tests/recorded/, so a finding can be pasted there.
@@ -12,6 +12,8 @@ import json
 import random
 import re
 import sys
+import warnings
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -228,20 +230,30 @@ def generate(rng):
     return lines
 
 
-def record(path, count, seed):
-    import tensorflow as tf
+def answered(seed):
     from recorded.harness import observe
 
+    lines = generate(random.Random(seed))
+    return json.dumps(dict(seed=seed, lines=lines, answer=observe(as_case(lines))))
+
+
+def record(path, count, seed):
+    """Appends a line for each graph. A child does the work, as some graphs abort TensorFlow."""
+    import tensorflow as tf
+
     tf.logging.set_verbosity(tf.logging.ERROR)
-    graphs = []
-    while len(graphs) < count:
-        seed += 1
-        try:
-            lines = generate(random.Random(seed))
-            graphs.append(dict(seed=seed, lines=lines, answer=observe(as_case(lines))))
-        except (TypeError, ValueError, LookupError, AttributeError, tf.errors.OpError):
-            continue  # TensorFlow cannot build this gradient, or its Python code fell over.
-    path.write_text(json.dumps(graphs))
+    warnings.simplefilter("ignore")
+    child = ProcessPoolExecutor(1)
+    with path.open("a") as file:
+        while count:
+            seed += 1
+            try:
+                print(child.submit(answered, seed).result(), file=file, flush=True)
+                count -= 1
+            except BrokenProcessPool:
+                child = ProcessPoolExecutor(1)
+            except (TypeError, ValueError, LookupError, AttributeError, tf.errors.OpError):
+                continue  # TensorFlow cannot build this gradient, or its Python code fell over.
 
 
 def is_close(found, expected):
@@ -275,7 +287,9 @@ def check(path, seeds, compile_every):
     from recorded.harness import observe
 
     graphs = [
-        graph for graph in json.loads(path.read_text()) if not seeds or graph["seed"] in seeds
+        graph
+        for graph in map(json.loads, path.read_text().splitlines())
+        if not seeds or graph["seed"] in seeds
     ]
     failures = 0
     for graph in graphs:

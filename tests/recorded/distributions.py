@@ -45,7 +45,7 @@ CASES = dict(
         described(
             core.Dirichlet(LOGITS + 2),
             SIMPLEX,
-            "mean variance entropy mode",
+            "mean variance entropy",
             core.Dirichlet(SIMPLEX),
             False,
         ),
