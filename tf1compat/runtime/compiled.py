@@ -177,9 +177,9 @@ class CompiledStage(Interface):
                 if run.differentiating:
                     written = jax.lax.stop_gradient(written)
                 state.update(zip(self.written, written))
-            if step.waits:
+            if step.first_result and failure is None:
                 # The caller may refill a fed array as soon as we return.
-                jax.tree.leaves([outputs, written])[0].block_until_ready()
+                step.first_result(outputs + written).block_until_ready()
         if failure is not None and (failure := np.asarray(failure))[0]:
             check = step.checks[failure[0] - 1]
             raise check.error.of(check.message(failure), self.own_op(check.op))

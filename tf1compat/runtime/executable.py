@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import operator
 import sys
 import threading
 import warnings
@@ -79,14 +80,16 @@ class Executable:
             options["out_shardings"] = placement.sharding()
             arguments = _placed(batches, *arguments)
         self.call: Callable[..., Any] = jax.jit(step, **options)
-        self.waits = False
+        self.first_result: Callable[[list[Any]], Array] | None = None
         if differentiating:
             return
         with _announced(stage.segment):
             traced = self.call.trace(*arguments)
             call = self.call = _compiled(traced.lower())
-        *results, failure = traced.out_info
-        self.waits = failure is None and bool(jax.tree.leaves(results))
+        written, outputs, _ = traced.out_info
+        arrays = [i for i, result in enumerate(outputs + written) if hasattr(result, "dtype")]
+        if arrays:
+            self.first_result = operator.itemgetter(arrays[0])
         if spread:
             self.call = lambda *arguments: call(*_placed(batches, *arguments))
 
