@@ -237,3 +237,10 @@ def case_learn_estimator():
         list(fitted.predict(input_fn=lambda: tf.constant(X))),
         learn.SKCompat(fitted).predict(X),
     ]
+
+
+def case_learn_linear_models():
+    unnamed = [tf.contrib.layers.real_valued_column("", 2)]
+    classifier = learn.LinearClassifier(unnamed, "classifier", 3).fit(X, Y, steps=3)
+    regressor = learn.LinearRegressor(unnamed, "regressor").fit(X, X[:, 0], steps=3)
+    return [classifier.evaluate(X, Y), list(classifier.predict(X)), list(regressor.predict(X))]

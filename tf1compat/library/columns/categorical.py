@@ -42,7 +42,7 @@ class FeatureColumn:
 
     @property
     def scope_name(self) -> str:
-        return re.sub(r"[^\w.\-]", "_", self.name, flags=re.ASCII)
+        return re.sub(r"[^\w.\-]", "_", self.name, flags=re.ASCII) or "unnamed"
 
     @property
     def parse_example_spec(self) -> dict[str, Any]:
