@@ -3,7 +3,7 @@
 import numpy as np
 import tensorflow as tf
 from recorded.harness import f, fed, positive, wave
-from recorded.layers import names, seeded
+from recorded.layers import frozen, names, seeded
 
 keras, K, B = tf.keras, tf.keras.layers, tf.keras.backend
 
@@ -44,7 +44,7 @@ def recurrent():
 class Residual(keras.Model):
     def __init__(self):
         super().__init__()
-        self.parts = [K.Dense(2, kernel_regularizer=keras.regularizers.l1_l2(0.1, 0.2))]
+        self.parts = [K.Dense(2, "tanh", kernel_regularizer=keras.regularizers.l1_l2(0.1, 0.2))]
         self.norm = K.BatchNormalization(momentum=0.5)
 
     def call(self, x):
@@ -54,7 +54,7 @@ class Residual(keras.Model):
 def models():
     a, b, shared = keras.Input([2]), keras.Input([3], name="b"), K.Dense(2, name="shared")
     tower = keras.Sequential(
-        [K.Dense(2, input_dim=3), K.BatchNormalization(), K.Activation("tanh")]
+        [K.Dense(2, "tanh", input_dim=3), K.BatchNormalization(), K.Activation("tanh")]
     )
     joined = K.concatenate([shared(a), shared(tower(b))])
     model = keras.Model([a, b], [K.Lambda(tf.square)(joined), K.Dense(1)(joined)])
@@ -109,11 +109,11 @@ def preprocessing():
 
 
 CASES = {
-    "layers": layers,
+    "layers": frozen(layers),
     "recurrent": recurrent,
     "models": models,
-    "losses": losses,
-    "backend": backend,
+    "losses": frozen(losses),
+    "backend": frozen(backend),
     "preprocessing": preprocessing,
     "names_and_seeds": lambda: seeded(
         lambda a, b, c, t: keras.Sequential([K.Conv2D(2, 3), K.Flatten(), K.Dense(2)])(c),

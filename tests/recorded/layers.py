@@ -13,6 +13,11 @@ def after_updates(*outputs):
     return [*outputs, *map(tf.stop_gradient, kept)]
 
 
+def frozen(case):
+    """Without gradients, which take long to compile and here are only those of other ops."""
+    return lambda: tf.nest.map_structure(tf.stop_gradient, case())
+
+
 def names(*items):
     return tf.constant([item.name for item in tf.nest.flatten(items)])
 

@@ -193,7 +193,11 @@ class KerasLayer:
             fresh = set(pending.pop().consumers()) - reached
             reached |= fresh
             pending += [tensor for op in fresh for tensor in op.outputs]
-        return [x for x in items if (getattr(x, "op", x) in reached) != (inputs is None)]
+
+        def is_reached(op: Any) -> bool:  # A variable is read after its update, not from it.
+            return not reached.isdisjoint([op, *op.control_inputs])
+
+        return [x for x in items if is_reached(getattr(x, "op", x)) != (inputs is None)]
 
     def add_weight(
         self,

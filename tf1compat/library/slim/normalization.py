@@ -171,7 +171,7 @@ class _Batch:
                 batch = nn.weighted_moments(wide, axes, _along(0, x, weights))
             moments = self._updating(batch, list(batch), moments)
         mean, variance, beta, gamma = (_along(axis, x, each) for each in (*moments, *parameters))
-        return nn.batch_normalization(x, mean, variance, beta, gamma, epsilon, "batchnorm_1")
+        return nn.batch_normalization(x, mean, variance, beta, gamma, epsilon)
 
 
 @add_arg_scope
