@@ -32,9 +32,15 @@ def _select_shape(condition: Tensor, x: Tensor, y: Tensor) -> Dims:
     return shapes.merge(dims, condition.dims)
 
 
+def _positions(x: Array) -> Array:
+    if not x.ndim:
+        raise ValueError("WhereOp: Unhandled input dimensions: 0")
+    return np.argwhere(x)
+
+
 define("Select", _select, _select_shape)
 define("SelectV2", lambda xp, condition, x, y: xp.where(condition, x, y), rules.broadcast)
-define("Where", lambda x: np.argwhere(x), lambda x: (None, x.rank), host=True)
+define("Where", _positions, lambda x: (None, x.rank), host=True)
 
 
 def _where(op_type: str, condition: TensorLike, x: Any, y: Any, name: str | None) -> Tensor:

@@ -182,7 +182,10 @@ def _patches_shape(
     x: Tensor, *, ksizes: Any, strides: Any, padding: str, rates: Any = None
 ) -> Dims:
     batch, *sizes, depth = rules.ranked(x, len(ksizes))
-    counts = map(Window.count, _windows(ksizes, strides, rates, padding), sizes)
+    counts = (
+        w.count(n, isinstance(x, Tensor))
+        for w, n in zip(_windows(ksizes, strides, rates, padding), sizes)
+    )
     return (batch, *counts, _times(depth, math.prod(ksizes)))
 
 

@@ -56,12 +56,17 @@ def from_vector(shape: Tensor, *_: Any) -> Dims:
     return entries
 
 
+def _broadcast_size(x: int | None, y: int | None) -> int | None:
+    if 1 in (x, y):
+        return y if x == 1 else x
+    return None if {x, y} == {0, None} else shapes.merge_sizes(x, y)
+
+
 def broadcast_dims(a: Dims, b: Dims) -> Dims:
     if a is None or b is None:
         return None
     pairs = itertools.zip_longest(a[::-1], b[::-1], fillvalue=1)
-    sizes = [y if x == 1 else x if y == 1 else shapes.merge_sizes(x, y) for x, y in pairs]
-    return tuple(sizes[::-1])
+    return tuple(_broadcast_size(*pair) for pair in pairs)[::-1]
 
 
 def broadcast(*tensors: Tensor) -> Dims:

@@ -74,6 +74,9 @@ def crop_to_bounding_box(
             x = _checked(x, target > 0, f"target_{label} must be > 0.")
             x = _checked(x, size >= target + offset, f"{label} must be >= target + offset.")
         batch = len(x.shape) - 3
+        x = _checked(
+            x, size_along(x, 0) * size_along(x, -1) > 0, "all dims of 'image.shape' must be > 0."
+        )
         return _sized(
             slice_(x, [*[0] * batch, *offsets, 0], [*[-1] * batch, *targets, -1]), x, *targets
         )

@@ -45,7 +45,9 @@ def _windows(op: Operation, filter_dims: Sequence[Any]) -> list[Window]:
     return [Window(size, *setting) for size, setting in zip(filter_dims, spatial)]
 
 
-def _output_dims(op: Operation, dims: Sequence[Any], filter_dims: Sequence[Any]) -> Dims:
+def _output_dims(
+    op: Operation, dims: Sequence[Any], filter_dims: Sequence[Any], building: bool = False
+) -> Any:
     layout, (*_, inner, outer) = op.attrs["data_format"], filter_dims
     depth = dims[layout.index("C")]
     if _is_depthwise(op):
@@ -59,7 +61,9 @@ def _output_dims(op: Operation, dims: Sequence[Any], filter_dims: Sequence[Any])
             f"Depth of output ({outer}) is not a multiple of the {depth // inner} groups"
         )
     pairs = zip(_windows(op, filter_dims), windows.spatial(dims, layout))
-    return windows.arranged(dims[0], [window.count(size) for window, size in pairs], outer, layout)
+    return windows.arranged(
+        dims[0], [window.count(size, building) for window, size in pairs], outer, layout
+    )
 
 
 def _prepared(op: Operation, dims: Any, filter_dims: Any, dtype: Any) -> tuple[Any, ...]:
@@ -86,7 +90,7 @@ def _channels_back(op: Operation, x: Array) -> Array:
 def _convolve(op: Operation, x: Array, filters: Array) -> Array:
     dims = _output_dims(op, x.shape, filters.shape)
     along, _, blank = _prepared(op, x.shape, filters.shape, x.dtype)
-    if not x.size or not filters.size:
+    if not x.size or not filters.size or 0 in dims:
         return jnp.zeros(dims, x.dtype)
     x, filters = _channels_last(op, x), filters.reshape(blank.shape)
     return _channels_back(op, correlation.correlate(along, x, filters))
@@ -135,7 +139,9 @@ def _given_shape(op: Operation, sizes: Tensor) -> Dims:
 define(
     "Conv2D Conv3D DepthwiseConv2dNative",
     _convolve,
-    lambda op, x, w: _output_dims(op, rules.ranked(x, _rank(op)), rules.ranked(w, _rank(op))),
+    lambda op, x, w: _output_dims(
+        op, rules.ranked(x, _rank(op)), rules.ranked(w, _rank(op)), isinstance(x, Tensor)
+    ),
 )
 define(
     "Conv2DBackpropInput Conv3DBackpropInputV2 DepthwiseConv2dNativeBackpropInput",

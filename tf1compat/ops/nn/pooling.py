@@ -33,7 +33,10 @@ def _windows(ksize: Sequence[int], strides: Sequence[int], padding: str) -> list
 def _pooled_shape(x: Tensor, *, ksize: Any, strides: Any, padding: str) -> Dims:
     dims = rules.ranked(x, len(ksize))
     along = _windows(ksize, strides, padding)
-    return (dims[0], *(window.count(size) for window, size in zip(along[1:], dims[1:])))
+    return (
+        dims[0],
+        *(window.count(size, isinstance(x, Tensor)) for window, size in zip(along[1:], dims[1:])),
+    )
 
 
 def _lowest(x: Array) -> Any:
@@ -181,7 +184,10 @@ def _dilation(
 def _dilation_shape(x: Tensor, filters: Tensor, *, strides: Any, rates: Any, padding: str) -> Dims:
     (batch, *sizes, depth), cells = rules.ranked(x, 4), rules.ranked(filters, 3)
     counts = (
-        Window(cells[i], strides[i + 1], padding, rates[i + 1]).count(sizes[i]) for i in (0, 1)
+        Window(cells[i], strides[i + 1], padding, rates[i + 1]).count(
+            sizes[i], isinstance(x, Tensor)
+        )
+        for i in (0, 1)
     )
     return (batch, *counts, shapes.merge_sizes(depth, cells[2]))
 

@@ -21,8 +21,11 @@ class Window(NamedTuple):
     def span(self) -> int:
         return (self.size - 1) * self.dilation + 1
 
-    def count(self, length: int | None) -> Any:
-        """How many places the window takes along an axis, if that is known."""
+    def count(self, length: int | None, building: bool = False) -> Any:
+        """How many places the window takes along an axis, if that is known.
+
+        A window that is a little too long is refused while building, and takes no place in a run.
+        """
         if self.stride < 1 or self.dilation < 1:
             raise ValueError(
                 f"Stride and dilation must be > 0, but got {self.stride}, {self.dilation}"
@@ -32,11 +35,11 @@ class Window(NamedTuple):
         if self.padding == "SAME":
             return -(-length // self.stride)
         length += sum(self.pads(length))
-        if length < self.span:
+        if length < self.span if building else length <= self.span - 2 * self.stride:
             raise ValueError(
                 f"Negative dimension size caused by subtracting {self.span} from {length}"
             )
-        return (length - self.span) // self.stride + 1
+        return max((length - self.span) // self.stride + 1, 0)
 
     def pads(self, length: int) -> tuple[int, int]:
         if not isinstance(self.padding, str):
