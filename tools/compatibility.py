@@ -48,7 +48,9 @@ def callables(tables):
     for path in public_modules(tables):
         for name, place in sorted(tables.names.get(path, {}).items()):
             value = tree.load(*place)
-            found[body_of(value)].append((0, f"{path}.{name}"))
+            function = body_of(value)
+            is_borrowed = function is None or not function.__qualname__.startswith(name)
+            found[function].append((is_borrowed, f"{path}.{name}"))
             for depth, owner in enumerate(value.__mro__ if isinstance(value, type) else ()):
                 for method, member in vars(owner).items():
                     if inspect.isfunction(member) and not method.startswith("_"):
@@ -88,7 +90,11 @@ def page():
         INTRODUCTION,
         table("Known differences", "Difference", tables.differences.items()),
         table("Left out", "What to do", tables.unsupported.items()),
-        table("Refused calls and arguments", "What is refused", refused(tables)),
+        table(
+            "Refused calls and arguments",
+            "What is refused, always or for some values",
+            refused(tables),
+        ),
         *supported(tables),
     ]
     return "\n".join(parts)

@@ -13,6 +13,8 @@ from tf1compat.migrate.check.findings import DIFFERENT, UNSUPPORTED, Finding
 from tf1compat.migrate.check.scripts import Reader
 
 _GRAPHS = (".meta", ".pb", ".pbtxt")
+# Every checkpoint has a .meta file, which a script that builds its own graph never reads.
+_IN_FOLDERS = (".py", ".ipynb", ".pb", ".pbtxt")
 _NOT_THE_USERS = ("__pycache__", "node_modules", "site-packages", "dist-packages")
 _AS_PYTHON2 = "The file is read as Python 2. Its strings are text rather than bytes."
 
@@ -22,7 +24,7 @@ def within(path: str) -> Iterator[str]:
         yield path
     for folder, folders, names in os.walk(path):
         folders[:] = sorted(x for x in folders if x[0] != "." and x not in _NOT_THE_USERS)
-        wanted = (name for name in sorted(names) if name.endswith((".py", ".ipynb", *_GRAPHS)))
+        wanted = (name for name in sorted(names) if name.endswith(_IN_FOLDERS))
         yield from (os.path.normpath(os.path.join(folder, name)) for name in wanted)
 
 

@@ -49,10 +49,11 @@ def _definitions(path: str) -> dict[int, ast.FunctionDef]:
 def refusals(function: types.FunctionType) -> list[Refusal]:
     code = function.__code__
     definition = _definitions(code.co_filename).get(code.co_firstlineno)
-    return list(_scan(definition, code)) if definition else []
+    return list(_scan(definition, function)) if definition else []
 
 
-def _scan(definition: ast.FunctionDef, code: types.CodeType) -> Iterator[Refusal]:
+def _scan(definition: ast.FunctionDef, function: types.FunctionType) -> Iterator[Refusal]:
+    code = function.__code__
     parameters = {*code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]} - {"self", "cls"}
 
     def inputs(condition: ast.expr) -> tuple[str, ...]:
@@ -70,10 +71,10 @@ def _scan(definition: ast.FunctionDef, code: types.CodeType) -> Iterator[Refusal
                     condition = ast.parse(text, mode="eval").body
                     yield Refusal(arguments, condition, f"the argument `{keyword.arg}`", "")
         elif (call := _call_of("unsupported", statement)) and not may_have_returned:
-            yield Refusal((), None, *_texts(call))
+            yield Refusal((), None, *_texts(call, function))
         elif isinstance(statement, ast.If) and (arguments := inputs(statement.test)):
             if call := _call_of("unsupported", statement.body[0]):
-                yield Refusal(arguments, statement.test, *_texts(call))
+                yield Refusal(arguments, statement.test, *_texts(call, function))
         may_have_returned |= any(isinstance(node, ast.Return) for node in ast.walk(statement))
 
 
@@ -84,13 +85,22 @@ def _call_of(name: str, statement: ast.stmt) -> ast.Call | None:
     return None
 
 
-def _texts(call: ast.Call) -> tuple[str, str]:
-    """What `unsupported` is told, with an ellipsis for each part that is computed."""
+def _texts(call: ast.Call, function: types.FunctionType) -> tuple[str, str]:
+    """What `unsupported` is told, with an ellipsis for each part that only a call decides."""
+    around = inspect.getclosurevars(function)
+    known = {**around.globals, **around.nonlocals}
 
     def text(node: ast.expr) -> str:
-        if isinstance(node, ast.JoinedStr):
-            return "".join(map(text, node.values))
-        return str(node.value) if isinstance(node, ast.Constant) else "..."
+        match node:
+            case ast.JoinedStr(parts):
+                return "".join(map(text, parts))
+            case ast.FormattedValue(inner):
+                return text(inner)
+            case ast.Constant(value):
+                return str(value)
+            case ast.Name(name) if isinstance(known.get(name), str):
+                return known[name]
+        return "..."
 
     what, advice, *_ = *map(text, call.args), ""
     return what.removesuffix(" ..."), "" if advice == "..." else advice
