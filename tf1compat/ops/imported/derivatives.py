@@ -51,6 +51,7 @@ def _define_pullback(
 for _name in "Relu", "Relu6", "LeakyRelu", "Softplus", "Softsign", "LRN":
     _define_pullback(f"{_name}Grad", _name, 0, 1)
 _define_pullback("MaxPoolGrad MaxPool3DGrad", "MaxPool", 2, 0)
+_define_pullback("MaxPoolGradWithArgmax", "MaxPool", 1, 0)
 _define_pullback("AvgPoolGrad AvgPool3DGrad", "AvgPool", 1, 0, by_shape=True)
 _define_pullback("StridedSliceGrad", "StridedSlice", 4, 0, 1, 2, 3, by_shape=True)
 
