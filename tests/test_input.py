@@ -145,6 +145,13 @@ def test_each_row_of_a_compiled_batch_draws_its_own_numbers(monkeypatch):
     assert len(np.unique(everything(noisy.repeat(40).batch(20)))) == 40
 
 
+def test_random_crops_are_compiled_for_batches(monkeypatch):
+    monkeypatch.setattr(functions, "_WORTH_COMPILING", 0)
+    monkeypatch.setattr(functions.Function, "__call__", counted := _counting())
+    crops = D.from_tensors(np.arange(9)).repeat(8).map(lambda x: tf.random_crop(x, [2])).batch(8)
+    assert (np.diff(everything(crops)) == 1).all() and not counted.calls
+
+
 @given(st.integers(0, 30), st.integers(1, 35), st.integers(0, 99))
 def test_a_shuffle_is_a_permutation_within_its_buffer(count, size, seed):
     with tf.Graph().as_default():

@@ -106,6 +106,7 @@ def case_csv_dataset():
     name = write("a.csv", b'n,x,s\r\n1,,"a\nb"\r\n2,x,c\r\n3,4.5,\r\n4,1\r\n5,6,"q"')
     csv = tf.data.experimental.CsvDataset
     return [
+        elements(csv(write("b.csv", b'1,5" nail\n2,ok\n3,"a"\n'), [0, ""])),
         elements(csv(name, [tf.int32, [0.5], "?"], header=True)),
         elements(csv(name, [tf.int64], header=True, select_cols=[0]).batch(3)),
     ]

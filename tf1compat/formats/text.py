@@ -25,14 +25,18 @@ def read_lines(path: Any, compression: str = "") -> Iterator[bytes]:
             line = file.readline()
 
 
-def read_csv_rows(path: Any, compression: str = "", quoted: bool = True) -> Iterator[bytes]:
+def read_csv_rows(
+    path: Any, compression: str = "", delimiter: str = ",", quoted: bool = True
+) -> Iterator[bytes]:
     """Like lines, but a row goes on while a quoted field is open."""
+    opening = re.compile(f'(^|{re.escape(delimiter)})"')
     with os_errors(path) as name, open_compressed(name, compression) as file:
         lines = io.TextIOWrapper(file, "utf-8-sig", "surrogateescape", newline="")
         row, quotes = [], 0
         for line in lines:
             row.append(line)
-            quotes += quoted and line.count('"')
+            if quoted and '"' in line and (quotes % 2 or opening.search(line)):
+                quotes += line.count('"')
             if quotes % 2 == 0:
                 yield "".join(row).rstrip("\r\n").encode(errors="surrogateescape")
                 row.clear()

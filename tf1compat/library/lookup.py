@@ -259,7 +259,7 @@ def StrongHashSpec(key: Any) -> HasherSpec:
     return HasherSpec("stronghash", key)
 
 
-_HASHERS = {
+_HASHERS: dict[str, Any] = {
     "fasthash": conversion.string_to_hash_bucket_fast,
     "legacy": conversion.string_to_hash_bucket,
     "stronghash": conversion.string_to_hash_bucket_strong,

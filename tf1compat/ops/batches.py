@@ -57,7 +57,7 @@ def padded(column: Sequence[Array], sizes: Sequence[int | None], filler: Any) ->
     sizes = [need if size is None else size for size, need in zip(sizes, largest)]
     message = "Attempted to pad to a smaller size than the input element."
     require(all(size >= need for size, need in zip(sizes, largest)), message, error=DataLossError)
-    batch = np.full((len(column), *sizes), filler, column[0].dtype)
+    batch: Array = np.full((len(column), *sizes), filler, column[0].dtype)
     for row, item in enumerate(column):
         batch[(row, *map(slice, item.shape), ...)] = item
     return batch

@@ -36,13 +36,6 @@ def fetch(run: Any, tensor: Tensor) -> Any:
     return run.value(tensor, plan, env)
 
 
-def bound(op: Operation) -> Callable[[HostRun, list[Any]], Sequence[Any]]:
-    """The op's kernel on NumPy values, with all that does not depend on them worked out."""
-    if op.definition.initial_state or op.blocks:
-        return lambda run, inputs: run.compute(op, inputs)
-    return lambda run, inputs: folding.compute(op, inputs, np, run)
-
-
 def _suits_numpy(op: Operation) -> bool:
     rule = op.definition
     if rule.ref_inputs(op) or "forward" in op.attrs:
@@ -66,14 +59,18 @@ class _Steps:
             if fixed and all(value is not None for value in fixed):
                 self.known.update(zip(op.outputs, fixed))
             elif op.definition.kernel is not None:
-                self.steps.append((op, bound(op)))
+                self.steps.append((op, bool(op.definition.initial_state or op.blocks)))
 
     def __call__(self, run: HostRun, params: Sequence[Any], captured: Mapping[Tensor, Any]) -> Any:
         env = {**self.known, **captured}
         env.update(zip(self.params, params))
-        for op, kernel in self.steps:
+        for op, has_state in self.steps:
+            inputs = [env[t] for t in op.inputs]
             try:
-                env.update(zip(op.outputs, kernel(run, [env[t] for t in op.inputs])))
+                found = (
+                    run.compute(op, inputs) if has_state else folding.compute(op, inputs, np, run)
+                )
+                env.update(zip(op.outputs, found))
             except OpError as error:
                 error.op = error.op or op
                 raise

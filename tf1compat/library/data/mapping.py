@@ -124,7 +124,7 @@ def _scan(source: Stream, *initial: Any, function: Function) -> Stream:
     return Stream(items)
 
 
-@kernel("Reduce", stateful=True)
+@kernel("Reduce")
 def _reduce(run: Any, source: Stream, *initial: Any, function: Function) -> list[Any]:
     state = list(initial)
     for element in streams.raised(source.elements(Context(run.session))):
@@ -132,7 +132,7 @@ def _reduce(run: Any, source: Stream, *initial: Any, function: Function) -> list
     return state
 
 
-@kernel("SingleElement", stateful=True)
+@kernel("SingleElement")
 def _single_element(run: Any, source: Stream) -> Element:
     found = list(itertools.islice(streams.raised(source.elements(Context(run.session))), 2))
     require(bool(found), "Dataset was empty.")

@@ -70,8 +70,8 @@ def make_csv_dataset(
         raise ValueError(f"No files match {file_pattern}.")
 
     def rows(path: str, skipped: int) -> Iterator[list[bytes]]:
-        lines = filter(None, text.read_csv_rows(path, compression_type or "", use_quote_delim))
-        for line in itertools.islice(lines, skipped, None):
+        lines = text.read_csv_rows(path, compression_type or "", field_delim, use_quote_delim)
+        for line in itertools.islice(filter(None, lines), skipped, None):
             yield text.split_fields(line, field_delim.encode(), use_quote_delim)
 
     names = list(column_names or ())

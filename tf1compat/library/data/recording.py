@@ -26,7 +26,8 @@ def traced(function: Callable[..., Any], spec: Any, by_rows: bool = False) -> Tr
     summaries = graph.get_collection(GraphKeys.SUMMARIES)
     with graph.counted_as(0), name_scope("Dataset_function"), blocks.recording() as block:
         graph.op_count = 0  # To TensorFlow, each function is a graph of its own.
-        params = [blocks.parameter(block, *leaf.carrier, "args") for leaf in specs.flatten(spec)]
+        carriers = (leaf.carrier for leaf in specs.flatten(spec))
+        params = [blocks.parameter(block, dtype, dims, "args") for dtype, dims in carriers]
         element = specs.decode(spec, params)
         result = function(*element) if type(element) is tuple else function(element)
         try:

@@ -93,7 +93,8 @@ def _csv(names: Stream, compression: Array, *defaults: Array, header: bool, **ho
     parser = csv.Parser(defaults, **how)
 
     def read(name: str) -> Items:
-        rows = enumerate(text.read_csv_rows(name, compression.item().decode(), parser.quoted), 1)
+        layout = compression.item().decode(), how["field_delim"], parser.quoted
+        rows = enumerate(text.read_csv_rows(name, *layout), 1)
         if header and next(rows, None) is None:
             raise InvalidArgumentError.of(f"Can't read header of file {name}")
         return (streams.attempt(functools.partial(parse, name, n), row) for n, row in rows if row)

@@ -119,7 +119,7 @@ def _live_inputs(op: Operation) -> list[int]:
     return sorted({*handles, *blocks._live_inputs(op)})
 
 
-def kernel(kind: str, stateful: bool = False) -> Callable[[Callable[..., Any]], Any]:
+def kernel(kind: str) -> Callable[[Callable[..., Any]], Any]:
     """Defines the op `<kind>Stream`. Attributes arrive by name, and blocks as Functions."""
 
     def register(make: Callable[..., Any]) -> Callable[..., Any]:
@@ -138,8 +138,7 @@ def kernel(kind: str, stateful: bool = False) -> Callable[[Callable[..., Any]], 
             extras = [{"op": op, "run": run}[name] for name in wanted if name in ("op", "run")]
             return make(*extras, *leading, **attrs)
 
-        options = {"host": True, "gradient": None, "stateful": stateful, "refs": _live_inputs}
-        define(f"{kind}Stream", compute, **options)
+        define(f"{kind}Stream", compute, host=True, gradient=None, refs=_live_inputs)
         return make
 
     return register
