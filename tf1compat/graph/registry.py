@@ -56,10 +56,10 @@ def call(function: Callable[..., Any], op: Operation, inputs: Sequence[Any], **e
 def bind(function: Callable[..., Any], op: Operation) -> Callable[..., Any]:
     """A kernel or shape rule as a function of (inputs, xp, run)."""
     (wanted, names), attrs, signature = _wishes(function), op.attrs, signature_of(op.type)
-    keywords = {name: attrs[name] for name in names if name in attrs}
     group = signature.group if signature and signature.has_lists else None
 
     def bound(inputs: Sequence[Any], xp: Any = None, run: Any = None) -> Any:
+        keywords = {name: attrs[name] for name in names if name in attrs}
         extras = [xp if name == "xp" else op if name == "op" else run for name in wanted]
         return function(*extras, *(group(inputs, attrs) if group else inputs), **keywords)
 

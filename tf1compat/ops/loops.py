@@ -216,7 +216,7 @@ def _scan(
 ) -> Any:
     leading, captured = blocks.split_inputs(op, inputs)
     values, sequences = leading[:carried], leading[carried:]
-    lengths = {len(sequence) for sequence in sequences}
+    lengths = {sequence.shape[0] for sequence in sequences}
     require(len(lengths) == 1, f"Sequences must have the same length, but have {sorted(lengths)}")
     if run.tracing:
         step = _traced_body(op, run, captured)

@@ -82,7 +82,7 @@ def _scatter(xp: Any, array: Any, indices: Array, rows: Array) -> Any:
     array = xp.zeros((array.size, *element), rows.dtype) if isinstance(array, Blank) else array
     require(array.shape[1:] == element, f"Inconsistent shapes: {array.shape[1:]} and {element}")
     if xp is not np:
-        return array.at[indices].set(rows) if len(array) else array
+        return array.at[indices].set(rows) if array.shape[0] != 0 else array
     array = np.array(array)
     array[indices] = rows
     return array

@@ -8,6 +8,7 @@ import copy
 import enum
 import functools
 import inspect
+import itertools
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -44,6 +45,7 @@ class _Store:
     def __init__(self) -> None:
         self.variables: dict[str, Any] = {}
         self.openings: collections.Counter[str] = collections.Counter()
+        self.parents: set[str] = set()  # Only these scopes can have openings to forget.
 
 
 def _store() -> _Store:
@@ -184,6 +186,7 @@ class variable_scope:
                 scope.original_name_scope = graph.scopes.name and graph.scopes.name + "/"
             before = store.openings.copy() if is_reopened else store.openings
             store.openings[scope.name] += 1
+            store.parents.update(itertools.accumulate(scope.name.split("/")[:-1], "{}/{}".format))
             try:
                 with graph.scopes.changed(variable_scope=scope):
                     yield scope
@@ -191,7 +194,7 @@ class variable_scope:
                 store.openings = before if is_reopened else store.openings
                 inner = (
                     []
-                    if is_reopened
+                    if is_reopened or scope.name not in store.parents
                     else [k for k in store.openings if k.startswith(scope.name + "/")]
                 )
                 for key in inner:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Callable
 from typing import Any
 
@@ -28,61 +29,53 @@ _ARITHMETIC = {"floordiv": int.__floordiv__, "mod": int.__mod__, "max": max, "mi
 
 
 class Routine:
-    """A jaxpr as a flat list of steps over numbered slots."""
+    """A jaxpr as straight-line Python, which matters in the body of a loop."""
 
     def __init__(self, closed: Any) -> None:
-        self._slots: list[Any] = [None] * len(closed.jaxpr.invars)
-        self._arity, steps = len(self._slots), list[Any]()
-        self._results = self._inline(closed.jaxpr, closed.consts, range(self._arity), steps)
-        needed, self._steps = set(self._results), list[Any]()
+        self._constants: dict[str, Any] = {}
+        self._names = (f"v{number}" for number in itertools.count())
+        parameters, steps = [next(self._names) for _ in closed.in_avals], list[Any]()
+        results = self._inline(closed.jaxpr, closed.consts, parameters, steps)
+        needed, lines = set(results), [f"return [{', '.join(results)}]"]
+        self._steps: dict[str, _Step] = {}
         for equation, inputs, outputs in reversed(steps):
             if not needed.isdisjoint(outputs):
                 needed.update(inputs)
-                place = outputs if equation.primitive.multiple_results else outputs[0]
-                self._steps.append((_Step(equation), inputs, place))
-        self._steps.reverse()
+                self._steps[function := next(self._names)] = _Step(equation)
+                targets = ", ".join(outputs) + "," * equation.primitive.multiple_results
+                lines.append(f"{targets} = {function}({', '.join(inputs)})")
+        lines.append(f"def run({', '.join(parameters)}):")
+        self._code = compile("\n ".join(reversed(lines)), "<jaxpr>", "exec")
 
-    def _new(self, value: Any = None) -> int:
-        self._slots.append(value)
-        return len(self._slots) - 1
+    def _constant(self, value: Array) -> str:
+        self._constants[name := next(self._names)] = value
+        return name
 
-    def _inline(self, jaxpr: Any, consts: Any, inputs: Any, steps: list[Any]) -> list[int]:
-        places = {var: self._new(np.asarray(x)) for var, x in zip(jaxpr.constvars, consts)}
-        places.update(zip([v for v in jaxpr.invars if v not in places], inputs))
+    def _inline(self, jaxpr: Any, consts: Any, inputs: Any, steps: list[Any]) -> list[str]:
+        names = {var: self._constant(np.asarray(x)) for var, x in zip(jaxpr.constvars, consts)}
+        names.update(zip([var for var in jaxpr.invars if var not in names], inputs))
 
-        def place(atom: Any) -> int:
+        def name(atom: Any) -> str:
             if isinstance(atom, core.Literal):
-                return self._new(np.array(atom.val, atom.aval.dtype))
-            return places[atom]
+                return self._constant(np.array(atom.val, atom.aval.dtype))
+            return names[atom]
 
         for equation in jaxpr.eqns:
-            inputs = [place(atom) for atom in equation.invars]
+            inputs = [name(atom) for atom in equation.invars]
             if equation.primitive.name in _CALLS:
                 inner = equation.params.get("jaxpr") or equation.params["call_jaxpr"]
                 consts = getattr(inner, "consts", ())
                 outputs = self._inline(getattr(inner, "jaxpr", inner), consts, inputs, steps)
             else:
-                outputs = [self._new() for _ in equation.outvars]
+                outputs = [next(self._names) for _ in equation.outvars]
                 steps.append((equation, inputs, outputs))
-            places.update(zip(equation.outvars, outputs))
-        return [place(atom) for atom in jaxpr.outvars]
+            names.update(zip(equation.outvars, outputs))
+        return [name(atom) for atom in jaxpr.outvars]
 
     def bound(self, sizes: Sizes) -> Function:
-        steps = [(step.bound(sizes), inputs, place) for step, inputs, place in self._steps]
-
-        def run(*arguments: Array) -> list[Array]:
-            slots = self._slots.copy()
-            slots[: self._arity] = arguments
-            for function, inputs, place in steps:
-                result = function(*[slots[index] for index in inputs])
-                if type(place) is int:
-                    slots[place] = result
-                else:
-                    for index, value in zip(place, result):
-                        slots[index] = value
-            return [slots[index] for index in self._results]
-
-        return run
+        scope = self._constants | {name: step.bound(sizes) for name, step in self._steps.items()}
+        exec(self._code, scope)
+        return scope.pop("run")
 
 
 class _Step:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import math
 from collections.abc import Callable
 from typing import Any
@@ -128,6 +129,12 @@ def _iota(*, dtype: Any, shape: Any, dimension: int, **_: Any) -> Function:
 def _slice(*, start_indices: Any, limit_indices: Any, strides: Any) -> Function:
     index = tuple(map(slice, start_indices, limit_indices, strides or [1] * len(start_indices)))
     return lambda x: x[index]
+
+
+def _split(*, sizes: Any, axis: int) -> Function:
+    cuts = itertools.pairwise(itertools.accumulate(sizes, initial=0))
+    indices = [(*[slice(None)] * axis, slice(*cut)) for cut in cuts]
+    return lambda x: [x[index] for index in indices]
 
 
 def _window(x: Array, starts: Any, sizes: Any) -> tuple[slice, ...]:
@@ -307,7 +314,7 @@ _MOVES: dict[str, Any] = {
     "concatenate": lambda dimension: lambda *parts: np.concatenate(parts, dimension),
     "stack": lambda axis: lambda *parts: np.stack(parts, axis),
     "unstack": lambda axis: lambda x: np.unstack(x, axis=axis),
-    "split": lambda sizes, axis: lambda x: np.split(x, np.cumsum(sizes[:-1], dtype=int), axis),
+    "split": _split,
     "tile": lambda reps: lambda x: np.tile(x, reps),
     "slice": _slice,
     "dynamic_slice": lambda slice_sizes: lambda x, *starts: x[_window(x, starts, slice_sizes)],
