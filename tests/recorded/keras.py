@@ -44,8 +44,10 @@ def recurrent():
 class Residual(keras.Model):
     def __init__(self):
         super().__init__()
-        self.parts = [K.Dense(2, "tanh", kernel_regularizer=keras.regularizers.l1_l2(0.1, 0.2))]
-        self.norm = K.BatchNormalization(momentum=0.5)
+        self.parts = [
+            K.Dense(2, use_bias=False, kernel_regularizer=keras.regularizers.l1_l2(0.1, 0.2))
+        ]
+        self.norm = K.BatchNormalization(momentum=0.5, epsilon=0.5)
 
     def call(self, x):
         return x + self.norm(self.parts[0](x))
@@ -54,7 +56,11 @@ class Residual(keras.Model):
 def models():
     a, b, shared = keras.Input([2]), keras.Input([3], name="b"), K.Dense(2, name="shared")
     tower = keras.Sequential(
-        [K.Dense(2, "tanh", input_dim=3), K.BatchNormalization(), K.Activation("tanh")]
+        [
+            K.Dense(2, use_bias=False, input_dim=3),
+            K.BatchNormalization(epsilon=0.5),
+            K.Activation("tanh"),
+        ]
     )
     joined = K.concatenate([shared(a), shared(tower(b))])
     model = keras.Model([a, b], [K.Lambda(tf.square)(joined), K.Dense(1)(joined)])

@@ -94,6 +94,8 @@ def sharing():
     with tf.variable_scope("elsewhere"):
         outputs += [lazy(x), eager(x)]
     outputs += [lazy(x * 2), eager(x * 2)]
+    with tf.variable_scope("doubled", custom_getter=lambda getter, *a, **k: getter(*a, **k) * 2):
+        outputs.append(L.batch_normalization(L.conv2d_transpose(f(1, 1, 1, 2), 1, 1)))
     penalties = tf.losses.get_regularization_losses()
     return outputs, names(outputs, penalties, eager.trainable_variables)
 

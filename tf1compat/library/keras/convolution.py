@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.shapes import TensorShape
 from tf1compat.library.keras.core import Affine
@@ -103,7 +104,7 @@ class ConvTranspose(Conv):
         return (length - 1) * stride + (span if is_valid else span % 2) + self.output_padding[index]
 
     def _convolve(self, x: Tensor, padding: str) -> Tensor:
-        kernel, options = self.kernel.value(), (self._layout, self.dilation_rate)
+        kernel, options = convert_to_tensor(self.kernel), (self._layout, self.dilation_rate)
         with x.graph.counted_as(20 + 2 * self.rank * (1 + (padding == "VALID"))):
             sizes = sizes_of(x)
             grown = [self._enlarged(sizes[axis], i) for i, axis in enumerate(self._axes)]

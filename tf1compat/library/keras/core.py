@@ -42,7 +42,7 @@ class Affine(KerasLayer):
         self.activity_regularizer = by_name.regularizer(activity_regularizer)
 
     def _add_bias(self, size: int) -> None:
-        self.bias = self._add_configured("bias", [size]) if self.use_bias else None
+        self.bias: Any = self._add_configured("bias", [size]) if self.use_bias else None
 
 
 class Dense(Affine):

@@ -188,7 +188,8 @@ class KerasLayer:
     def _depending_on(self, items: list[Any], inputs: Any) -> list[Any]:
         """Those computed from `inputs`. For None, those computed from no call's inputs."""
         starts = [call.inputs for call in self._calls] if inputs is None else inputs
-        pending, reached = [x for x in _contents(starts) if isinstance(x, Tensor)], set()
+        pending = [x for x in _contents(starts) if isinstance(x, Tensor)]
+        reached: set[Any] = set()
         while pending:
             fresh = set(pending.pop().consumers()) - reached
             reached |= fresh

@@ -24,11 +24,11 @@ from tf1compat.ops.reductions import reduce_mean
 
 def fused(x: Tensor, parameters: Any, averages: Any, training: Any, **options: Any) -> Any:
     """The fused op's result, mean and variance. `parameters` are gamma and beta."""
-    gamma, beta = parameters
+    (gamma, beta), (mean, variance) = parameters, averages
     return phase.switch(
         training,
         lambda: nn.fused_batch_norm(x, gamma, beta, **options),
-        lambda: nn.fused_batch_norm(x, gamma, beta, *averages, is_training=False, **options),
+        lambda: nn.fused_batch_norm(x, gamma, beta, mean, variance, is_training=False, **options),
     )
 
 
@@ -187,8 +187,8 @@ class BatchNormalization(LayerNormalization):
             axes = [axis for axis in range(len(x.shape)) if axis not in kept_axes]
             keep = len(kept_axes) > 1
             batch = nn.moments(el.cast(x, self._wide_dtype()), axes, keep_dims=keep)
-            mean = phase.switch(training, lambda: batch[0], self.moving_mean.value)
-            variance = phase.switch(training, lambda: batch[1], self.moving_variance.value)
+            mean = phase.switch(training, lambda: batch[0], lambda: self.moving_mean)
+            variance = phase.switch(training, lambda: batch[1], lambda: self.moving_variance)
             moments = [mean, variance]
             if self.virtual_batch_size:
                 moments = [reduce_mean(moment, 1, True) for moment in moments]
@@ -203,9 +203,10 @@ class BatchNormalization(LayerNormalization):
         return nn.batch_normalization(x, mean, variance, offset, scale, self.epsilon)
 
     def _averaged(self, average: Any, value: Tensor, momentum: Any, training: Any) -> Tensor:
-        return phase.switch(
-            training, lambda: assign_moving_average(average, value, momentum, False), average.value
-        )
+        def updated() -> Tensor:
+            return assign_moving_average(average, value, momentum, zero_debias=False)
+
+        return phase.switch(training, updated, lambda: average)
 
     def _update(self, mean: Tensor, variance: Tensor, training: Any) -> None:
         self.add_update(self._averaged(self.moving_mean, mean, self.momentum, training))
@@ -218,7 +219,7 @@ class BatchNormalization(LayerNormalization):
             stddev = assign_moving_average(self.moving_stddev, stddev, self.momentum, False)
             return self.moving_variance.assign(relu(stddev * stddev - self.epsilon))
 
-        self.add_update(phase.switch(training, from_stddev, self.moving_variance.value))
+        self.add_update(phase.switch(training, from_stddev, lambda: self.moving_variance))
 
     def _renorm(self, mean: Tensor, variance: Tensor, training: Any) -> list[Tensor]:
         """The scale and offset that turn the batch's moments into the running ones."""

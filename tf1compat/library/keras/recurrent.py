@@ -42,7 +42,7 @@ class RNN(KerasLayer):
         if "input_dim" in options:
             options["input_shape"] = options.pop("input_length", None), options.pop("input_dim")
         super().__init__(**options)
-        self.cell = cells.StackedRNNCells(cell) if isinstance(cell, list | tuple) else cell
+        self.cell: Any = cells.StackedRNNCells(cell) if isinstance(cell, list | tuple) else cell
         self.return_sequences, self.return_state = return_sequences, return_state
         self.go_backwards, self.stateful, self.time_major = go_backwards, stateful, time_major
         self._carried: Any = None

@@ -109,7 +109,7 @@ UpSampling1D, UpSampling2D, UpSampling3D = of_each_rank("UpSampling", _UpSamplin
 def _margins(given: Any, rank: int, name: str) -> tuple[Any, ...]:
     """The amounts before and after, for each axis."""
     is_one_axis = rank == 1 and np.ndim(given) < 2
-    each = [given] * rank if is_one_axis or not np.iterable(given) else given
+    each: Any = [given] * rank if is_one_axis or not np.iterable(given) else given
     if len(each) != rank:
         raise ValueError(f"`{name}` should have {rank} elements. Found: {given}")
     return tuple(integers(amounts, 2, name) for amounts in each)

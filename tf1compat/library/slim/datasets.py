@@ -28,7 +28,7 @@ class Dataset:
 
 
 def get_data_files(data_sources: Any) -> list[str]:
-    files = []
+    files: list[str] = []
     for source in nest.flatten(data_sources):
         found = gfile.Glob(source) if set("*?[") & set(source) else [source]
         if not found:
