@@ -50,7 +50,8 @@ def callables(tables):
             value = tree.load(*place)
             function = body_of(value)
             is_borrowed = function is None or not function.__qualname__.startswith(name)
-            found[function].append((is_borrowed, f"{path}.{name}"))
+            depth = len(value.__mro__) if isinstance(value, type) else is_borrowed
+            found[function].append((depth, f"{path}.{name}"))
             for depth, owner in enumerate(value.__mro__ if isinstance(value, type) else ()):
                 for method, member in vars(owner).items():
                     if inspect.isfunction(member) and not method.startswith("_"):

@@ -15,7 +15,7 @@ def parse(source: str | bytes, path: str, python2: bool = False) -> tuple[ast.Mo
     """The tree of the source, with its own line numbers, and whether it was read as Python 2."""
     complaint = None
     try:
-        tree = compile(source, path, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
+        tree: Any = compile(source, path, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
         if not python2:
             return tree, False
     except SyntaxError as error:

@@ -42,7 +42,9 @@ def body_of(value: Any) -> types.FunctionType | None:
 def _definitions(path: str) -> dict[int, ast.FunctionDef]:
     nodes = ast.walk(ast.parse("".join(linecache.getlines(path))))
     functions = (node for node in nodes if isinstance(node, ast.FunctionDef))
-    return {(node.decorator_list or [node])[0].lineno: node for node in functions}
+    return {
+        min([node.lineno, *(x.lineno for x in node.decorator_list)]): node for node in functions
+    }
 
 
 @functools.cache
