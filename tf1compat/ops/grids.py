@@ -48,7 +48,7 @@ def _roll(xp: Any, x: Array, shifts: Array, axes: Array) -> Array:
     return x
 
 
-define("Roll", _roll, rules.same, static=[2])
+define("Roll", _roll, lambda x, *_: rules.ranked(x, at_least=1), static=[2])
 
 
 def roll(input: TensorLike, shift: TensorLike, axis: TensorLike, name: Any = None) -> Tensor:

@@ -39,7 +39,11 @@ def _positions(x: Array) -> Array:
 
 
 define("Select", _select, _select_shape)
-define("SelectV2", lambda xp, condition, x, y: xp.where(condition, x, y), rules.broadcast)
+define(
+    "SelectV2",
+    lambda xp, condition, x, y: xp.where(condition, x, y),
+    lambda condition, x, y: rules.broadcast(x, y, condition),
+)
 define("Where", _positions, lambda x: (None, x.rank), host=True)
 
 

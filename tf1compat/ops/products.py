@@ -39,6 +39,11 @@ def _product_dims(a: tuple[Any, ...], b: tuple[Any, ...], flip_a: bool, flip_b: 
     return (*(rules.broadcast_dims(a[:-2], b[:-2]) or ()), rows, columns)
 
 
+def _batch_product_shape(a: Tensor, b: Tensor, *, adj_x: bool, adj_y: bool) -> Dims:
+    rules.check_rank(2, a, b)
+    return _product_dims(rules.ranked(a), rules.ranked(b), adj_x, adj_y)
+
+
 define(
     "MatMul",
     lambda xp, a, b, *, transpose_a, transpose_b: product(xp, a, b, transpose_a, transpose_b),
@@ -52,9 +57,7 @@ define(
     lambda xp, a, b, *, adj_x, adj_y: product(
         xp, a.conj() if adj_x else a, b.conj() if adj_y else b, adj_x, adj_y
     ),
-    lambda a, b, *, adj_x, adj_y: _product_dims(
-        rules.ranked(a, at_least=2), rules.ranked(b, at_least=2), adj_x, adj_y
-    ),
+    _batch_product_shape,
     heavy=True,
 )
 

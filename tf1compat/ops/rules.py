@@ -29,6 +29,12 @@ def ranked(tensor: Tensor, rank: int | None = None, at_least: int = 0) -> tuple[
     return tensor.dims
 
 
+def check_rank(at_least: int, *tensors: Tensor) -> None:
+    for tensor in tensors:
+        if tensor.dims is not None:
+            ranked(tensor, at_least=at_least)
+
+
 def known(tensor: Tensor) -> Any:
     """The tensor's value as Python numbers, or None."""
     value = static_value(tensor)

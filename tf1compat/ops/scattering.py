@@ -60,6 +60,9 @@ def _scatter_nd(xp: Any, base: Array, indices: Array, updates: Array, how: str) 
 
 
 def _scatter_nd_shape(indices: Tensor, updates: Tensor, shape: Tensor) -> Dims:
+    rules.check_rank(1, updates)
+    if 0 in (rules.from_vector(shape) or ()) and shapes.count(indices.dims):
+        raise ValueError("Indices and updates specified for empty output shape")
     _check_updates(rules.from_vector(shape), indices.dims, updates.dims)
     return rules.from_vector(shape)
 

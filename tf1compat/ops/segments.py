@@ -75,6 +75,8 @@ def _unsorted(kind: str) -> Callable[..., Tensor]:
         if kind not in ("Mean", "SqrtN"):
             return apply(op_type, data, segment_ids, num_segments, name=name)
         inputs = [convert_to_tensor(x) for x in (data, segment_ids, num_segments)]
+        if inputs[0].dtype.is_integer:
+            inputs[0] = apply("Cast", inputs[0], DstT=dtypes.float64)
         return record(op_type, inputs, [inputs[0].dtype.base_dtype], name).outputs[0]
 
     return build

@@ -85,7 +85,8 @@ def _reshape_shape(x: Tensor, target: Tensor) -> Dims:
         return None
     if any(size is not None and size < -1 for size in entries):
         raise ValueError(f"Invalid value in tensor used for shape: {shapes.show(entries)}")
-    dims, count = tuple(None if size == -1 else size for size in entries), shapes.count(x.dims)
+    dims = tuple(None if size == -1 else size for size in entries)
+    count = 0 if 0 in (x.dims or ()) else shapes.count(x.dims)
     given = math.prod(size for size in dims if size is not None)
     if count is None or dims.count(None) > 1 or (None in dims and not given):
         return dims
@@ -185,9 +186,10 @@ def transpose(
 
 
 def _tile_shape(x: Tensor, multiples: Tensor) -> Dims:
-    counts = rules.from_vector(multiples) or (None,) * len(rules.ranked(x))
+    counts = rules.from_vector(multiples)
+    counts = (None,) * len(rules.ranked(x)) if counts is None else counts
     pairs = zip(rules.ranked(x, len(counts)), counts)
-    return tuple(None if None in pair else math.prod(pair) for pair in pairs)  # type: ignore[arg-type]
+    return tuple(0 if 0 in pair else shapes.count(pair) for pair in pairs)
 
 
 define("Tile", lambda xp, x, counts: xp.tile(x, tuple(counts.tolist())), _tile_shape, static=[1])

@@ -184,9 +184,9 @@ def _slice_shape(x: Tensor, begin: Tensor, size: Tensor) -> Dims:
     for total, start, extent in zip(dims, starts, sizes):
         if extent is not None and extent < -1:
             raise ValueError(f"Out of bounds slicing: size {extent} cannot be < -1")
-        if None not in (total, start, extent) and start + max(extent, 0) > total:  # type: ignore[operator,type-var]
-            raise ValueError(f"Out of bounds slicing: {start} + {extent} exceeds the size {total}")
         rest = None if total is None or start is None else total - start
+        if extent == -1 and rest is not None and rest < 0:
+            raise ValueError(f"Negative dimension size caused by subtracting {start} from {total}")
         result.append(rest if extent == -1 else extent)
     return tuple(result)
 

@@ -27,7 +27,14 @@ def _sort(xp: Any, x: Array, *, axis: int, descending: bool) -> list[Array]:
     return [xp.take_along_axis(x, order, axis), order]
 
 
-define("Sort", _sort, rules.same)
+def _sort_shape(x: Tensor, *, axis: int) -> Dims:
+    """TensorFlow takes the length from tf.shape, which is a constant only for a full shape."""
+    dims = rules.ranked(x)
+    axis = rules.axis_in(axis, len(dims))
+    return dims if None not in dims else rules.replaced(dims, axis, None)
+
+
+define("Sort", _sort, _sort_shape)
 
 
 def _sorted(values: TensorLike, axis: Any, direction: str, name: str) -> list[Tensor]:

@@ -54,6 +54,8 @@ def convolution(
         rank = _spatial_rank(x, filters)
         build: Any = (ops.conv1d, ops.conv2d, ops.conv3d)[rank - 1]
         count = (6 if rank == 1 else 1) + _DILATION_OPS * _is_dilated(strides, dilations)
+        if padding == "SAME" and _is_dilated(strides, dilations):
+            filters.shape.assert_is_fully_defined()
         with x.graph.counted_as(count):
             return build(
                 x,
