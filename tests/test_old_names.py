@@ -42,6 +42,8 @@ def test_pandas_and_matplotlib_where_they_are_installed(tmp_path):
         from matplotlib import pyplot as plt
         table = pd.DataFrame({"a": [1, None], "b": 0}).drop("b", 1).fillna(method="ffill")
         print(table.append({"a": 2}).as_matrix().tolist())
+        plt.rcParams.update({"pgf.preamble": ["%a", "%b"]})
+        assert plt.rcParams["pgf.preamble"].splitlines() == ["%a", "%b"]
         plt.switch_backend("agg"), plt.style.use("seaborn"), plt.hist([1], normed=True)
         print(plt.figure().gca(projection="3d").name, plt.cm.get_cmap("jet", 3).N)"""
     write(tmp_path, {"a.py": script})

@@ -72,3 +72,11 @@ def restore_pandas() -> None:
     for owner in (pd.DataFrame, pd.Series):
         restore(owner, drop=drop, fillna=fillna)
         restore(owner, append=append, as_matrix=as_matrix, iteritems=owner.items)
+
+
+def restore_matplotlib() -> None:
+    """LaTeX preambles were lists of lines."""
+    import matplotlib
+
+    for key in ("pgf.preamble", "text.latex.preamble"):
+        matplotlib.rcParams.validate[key] = lambda x: x if isinstance(x, str) else "\n".join(x)
