@@ -147,6 +147,14 @@ def test_a_restore_names_the_variable_whose_shape_differs():
         Model(size=3).latest()
 
 
+def test_a_resource_variable_keeps_its_shape():
+    with tf.Graph().as_default():
+        Model(size=2).save(1)
+    tf.get_variable("v", [3], use_resource=True)
+    with pytest.raises(tf.errors.InvalidArgumentError, match="mismatch"):
+        tf.train.Saver().restore(tf.Session(), "out/m")
+
+
 # Damage
 
 

@@ -51,6 +51,28 @@ def test_new_gradients_flow_through_an_imported_loop():
     assert slope == pytest.approx((high - low) / 0.02, rel=0.02)
 
 
+def test_our_input_pipelines_and_tables_survive_a_meta_graph(tmp_path, caplog):
+    table = tf.contrib.lookup.MutableHashTable(tf.int64, tf.float32, 0.0)
+    rows = tf.data.Dataset.range(5).map(lambda n: n * 2).batch(2).make_one_shot_iterator()
+    tf.identity(table.lookup(rows.get_next()), "y")
+    with tf.Session() as session:
+        session.run(table.insert(np.int64([2]), [7.0]))
+        tf.train.Saver().save(session, tmp_path / "m")
+    with tf.Session(graph=tf.Graph()) as session:
+        tf.train.import_meta_graph(tmp_path / "m.meta").restore(session, tmp_path / "m")
+        assert session.run("y:0").tolist() == [0, 7]
+    assert "WARNING" not in caplog.text
+
+
+def test_a_meta_graph_is_imported_beside_the_model_that_it_came_from(tmp_path):
+    w, session = tf.Variable(1.0, name="w"), tf.Session()
+    w.load(5.0, session)
+    tf.train.Saver().save(session, tmp_path / "m")
+    w.load(0.0, session)
+    tf.train.import_meta_graph(tmp_path / "m.meta").restore(session, tmp_path / "m")
+    assert session.run(w) == 5 and session.graph.get_operation_by_name("w_1").type == "VariableV2"
+
+
 def test_library_functions_are_inlined():
     graph = parsed(f"""{X}
         node {{ name: "y" op: "Twice" input: "x" }}

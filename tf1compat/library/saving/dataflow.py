@@ -149,7 +149,7 @@ class _Rewriter:
 
     def _join(self, merge: Draft, context: Context) -> Context:
         given = {self.context[port.draft]: port for port in merge.inputs}
-        last = context[-1] if context else ""
+        last: Any = context[-1] if context else ""
         sides = [(*context[:-1], (last[0], side)) for side in (1, 0) if isinstance(last, tuple)]
         if len(merge.inputs) != 2 or set(sides) != set(given):
             merge.type, merge.inputs = "Merge (of anything but the two branches of a cond)", []

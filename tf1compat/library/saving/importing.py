@@ -36,10 +36,12 @@ class _Builder:
         self.outputs: dict[Draft, list[Tensor]] = {}
         self.arrays: dict[Tensor, TensorArray] = {}  # By the tensors that stand for their handles.
         self.taken = {op.name for op in graph.get_operations()}
+        self.coming: set[str] = set()  # A name that is taken does not yield to one of these.
         outer = graph.scopes.block
         self.blocks: dict[Body | None, Any] = defaultdict(lambda: Block(outer), {None: outer})
 
     def build_all(self, drafts: list[Draft]) -> None:
+        self.coming.update(draft.name for draft in drafts)
         for draft in in_order(drafts):
             if draft.type:
                 try:
@@ -85,7 +87,7 @@ class _Builder:
 
     def _free_name(self, name: str) -> str:
         chosen, number = self.prefix + name, 0
-        while chosen in self.taken:
+        while chosen in self.taken or (number and f"{name}_{number}" in self.coming):
             number += 1
             chosen = f"{self.prefix}{name}_{number}"
         self.taken.add(chosen)

@@ -74,7 +74,7 @@ def _packed(message: Any) -> Any:
 
 def _keep_scope(graph_def: Any, scope: str) -> list[str]:
     """Drop the nodes outside the scope, and the scope from names. Returns the inputs cut off."""
-    unbound = {}
+    unbound: dict[str, None] = {}
 
     def renamed(reference: str) -> str:
         name = reference.removeprefix("^")

@@ -8,7 +8,7 @@ from typing import Any
 from tf1compat.graph.build import apply
 from tf1compat.graph.nodes import Tensor
 from tf1compat.library.variables.variable import Variable
-from tf1compat.ops import ordering, shaping
+from tf1compat.ops import grids, shaping
 
 
 class SaveSpec:
@@ -43,7 +43,8 @@ class SaveableVariable(SaveableObject):
         if restored_shapes is not None:
             value = shaping.reshape(value, restored_shapes[0])
         if not self.op.dtype.is_ref:
-            return apply("AssignVariableOp", self.op, ordering.identity(value))
+            shape = self.op.shape if restored_shapes is None else None
+            return apply("AssignVariableOp", self.op, grids.ensure_shape(value, shape))
         checked = restored_shapes is None and self.op.shape.is_fully_defined()
         return apply("Assign", self.op, value, validate_shape=checked)
 

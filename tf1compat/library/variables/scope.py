@@ -232,7 +232,7 @@ def get_variable(
 ) -> Any:
     scope = get_variable_scope()
     given = initializer, regularizer, caching_device, partitioner, dtype, use_resource, constraint
-    options = {key: getattr(scope, key) if v is None else v for key, v in zip(_INHERITED, given)}
+    options: Any = {k: getattr(scope, k) if v is None else v for k, v in zip(_INHERITED, given)}
     options.update(shape=shape, reuse=scope.reuse, collections=collections)
     options.update(trainable=trainable is None or trainable, validate_shape=validate_shape)
     getter = custom_getter or scope.custom_getter
@@ -307,7 +307,9 @@ def _make_partitioned(
     counts, parts = [int(n) for n in partitioner(shape=shape, dtype=options["dtype"])], []
     for index, info in enumerate(slices_of(name, shape.as_list(), counts)):
         if is_value:
-            first = {"initializer": slicing.slice_(initializer, info.var_offset, info.var_shape)}
+            first: Any = {
+                "initializer": slicing.slice_(initializer, info.var_offset, info.var_shape)
+            }
         else:
             place = PartitionInfo(info.full_shape, info.var_offset)
             first = {"initializer": initializer, "shape": info.var_shape, "partition_info": place}
