@@ -145,11 +145,12 @@ def test_each_row_of_a_compiled_batch_draws_its_own_numbers(monkeypatch):
     assert len(np.unique(everything(noisy.repeat(40).batch(20)))) == 40
 
 
-def test_random_crops_are_compiled_for_batches(monkeypatch):
-    monkeypatch.setattr(functions, "_WORTH_COMPILING", 0)
+def test_a_map_is_compiled_once_that_pays(monkeypatch):
+    monkeypatch.setattr(functions, "_WORTH_COMPILING", 500)
     monkeypatch.setattr(functions.Function, "__call__", counted := _counting())
-    crops = D.from_tensors(np.arange(9)).repeat(8).map(lambda x: tf.random_crop(x, [2])).batch(8)
-    assert (np.diff(everything(crops)) == 1).all() and not counted.calls
+    crops = D.from_tensors(np.arange(9)).repeat(200).map(lambda x: tf.random_crop(x, [2]))
+    assert (np.diff(everything(crops.batch(4))) == 1).all()
+    assert 0 < counted.calls < 100
 
 
 @given(st.integers(0, 30), st.integers(1, 35), st.integers(0, 99))
