@@ -63,6 +63,7 @@ tf.image.resize_with_crop_or_pad(X, {count}, 3)
 """
 INTEGERS = "tf.one_hot(X, {count}); tf.sequence_mask(X, 3); tf.bitwise.bitwise_and(X, {other})"
 TRUTHS = "~X; X & {other}; tf.reduce_any(X, {axes}); tf.reduce_all(X); tf.where(X)"
+HUGE = 1e30
 CHOICES = dict(
     activation="elu selu softplus softsign leaky_relu",
     count="1 2 2 3",
@@ -259,12 +260,12 @@ def record(path, count, seed):
 def is_close(found, expected):
     if found is None or expected is None or found[:2] != expected[:2]:
         return found == expected
-    scale = np.abs(np.nan_to_num(np.float64(expected[2]), posinf=0, neginf=0)).max(initial=1)
-    return (
-        np.allclose(found[2], expected[2], 1e-4, 1e-5 * scale, True)
-        if "float" in found[0]
-        else found == expected
-    )
+    if "float" not in found[0]:
+        return found == expected
+    # Whether a huge number overflows depends on the order of the arithmetic.
+    found, expected = (np.clip(np.float64(side[2]), -HUGE, HUGE) for side in (found, expected))
+    scale = np.abs(expected[np.abs(expected) < HUGE]).max(initial=1)
+    return np.allclose(found, expected, 1e-4, 1e-5 * scale, equal_nan=True)
 
 
 def difference(found, expected):
@@ -276,6 +277,17 @@ def difference(found, expected):
         for index, pair in enumerate(zip(found.get(key, [None] * len(wanted)), wanted)):
             if not is_close(*pair):
                 return f"{key}[{index}]: {pair[0]!s:.200}, expected {pair[1]!s:.200}"
+    return None
+
+
+def excuse(graph, problem):
+    """The fault of TensorFlow's, which we do not copy, that explains a difference."""
+    source, answer = "\n".join(graph["lines"]), graph["answer"]
+    if "nn.softmax(" in source and problem == "building raises: None, expected TypeError":
+        return "softmax along an axis fails on an unknown rank"
+    is_empty = any(0 in shape for _, shape, _ in answer.get("values", ()))
+    if "depthwise" in source and is_empty and problem.startswith("gradients"):
+        return "an empty depthwise convolution leaves its gradient uninitialized"
     return None
 
 
@@ -299,7 +311,10 @@ def check(path, seeds, compile_every):
             problem = difference(observe(as_case(graph["lines"])), graph["answer"])
         except Exception as error:
             problem = f"crashed: {error!r:.300}"
-        if problem:
+        fault = problem and excuse(graph, problem)
+        if fault:
+            print(f"seed {graph['seed']}: excused, since in TensorFlow {fault}")
+        elif problem:
             failures += 1
             print(f"seed {graph['seed']}: {problem}", *graph["lines"], sep="\n    ", flush=True)
     print(f"{failures} of {len(graphs)} graphs differ")

@@ -3,7 +3,8 @@
 import importlib
 import pkgutil
 
-from tf1compat.ops import operators
+# Other families record the ops of these by type, so they are always defined.
+from tf1compat.ops import gathering, masking, operators, ordering, reductions  # noqa: F401
 
 operators.install()
 

@@ -123,7 +123,10 @@ def _free_dims(dims: tuple[Any, ...], axes: Any) -> list[Any]:
 def _tensordot_shape(a: Tensor, b: Tensor, *, axes: Any) -> Dims:
     left, right = rules.ranked(a), rules.ranked(b)
     dims = (*_free_dims(left, axes[0]), *_free_dims(right, axes[1]))
-    shapes.merge_sizes(*(shapes.count([d[i] for i in at]) for d, at in zip((left, right), axes)))
+    if None not in left + right:
+        shapes.merge_sizes(
+            *(shapes.count([d[i] for i in at]) for d, at in zip((left, right), axes))
+        )
     return dims
 
 

@@ -130,7 +130,8 @@ def _softmax_loss(labels: TensorLike, logits: TensorLike, axis: Any, scope: str)
         matrices = _as_matrix(logits), _as_matrix(labels)
         loss = apply("SoftmaxCrossEntropyWithLogits", *matrices, name=scope)[0]
         loss = shaping.reshape(loss, shaping.shape(logits)[:-1], "Reshape_2")
-        loss.dims = logits.dims and logits.dims[:-1]  # What the labels tell is not passed on.
+        if logits.rank != 2:  # TensorFlow then learns nothing from the labels.
+            loss.dims = logits.dims and logits.dims[:-1]
         return cast(loss, dtype)
 
 
