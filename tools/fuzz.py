@@ -285,9 +285,15 @@ def excuse(graph, problem):
     source, answer = "\n".join(graph["lines"]), graph["answer"]
     if "nn.softmax(" in source and problem == "building raises: None, expected TypeError":
         return "softmax along an axis fails on an unknown rank"
+    if (
+        "tf.sort(" in source
+        and "<unknown>" in answer.get("shapes", ())
+        and problem.startswith("running raises: None")
+    ):
+        return "sorting along the last axis fails on an unknown rank"
     is_empty = any(0 in shape for _, shape, _ in answer.get("values", ()))
-    if "depthwise" in source and is_empty and problem.startswith("gradients"):
-        return "an empty depthwise convolution leaves its gradient uninitialized"
+    if "conv2d" in source and is_empty and problem.startswith("gradients"):
+        return "an empty convolution leaves its gradient uninitialized"
     return None
 
 

@@ -7,7 +7,7 @@ ONES = [1, 1, 1, 1]
 
 
 def unsized(*shape):
-    return fed(wave(*shape), shape=[None] * len(shape))
+    return tf.placeholder_with_default(full(*shape), [None] * len(shape))
 
 
 def shapeless(*shape):
@@ -33,7 +33,7 @@ CASES = dict(
         )
     ],
     window_just_too_long=lambda: [
-        tf.nn.conv2d(unsized(1, 1, 3, 1), full(2, 2, 1, 1), ONES, "VALID"),
+        tf.stop_gradient(tf.nn.conv2d(unsized(1, 1, 3, 1), full(2, 2, 1, 1), ONES, "VALID")),
         tf.stop_gradient(tf.nn.max_pool(unsized(1, 1, 3, 1), 2, 1, "VALID")),
     ],
     window_far_too_long=lambda: tf.nn.conv2d(unsized(1, 1, 3, 1), full(3, 2, 1, 1), ONES, "VALID"),
