@@ -153,3 +153,11 @@ def test_swapping_saver_stores_the_averages(tmp_path):
         sess.run(step)
         path = optimizer.swapping_saver().save(sess, str(tmp_path / "model"))
     assert tf.train.load_variable(path, "weight") == 0.75
+
+
+def test_first_use_leaves_numpys_seed_alone():
+    script = """import numpy as np, tf1compat as tf
+np.random.seed(1)
+tf.set_random_seed(1)
+assert np.random.rand() == np.random.RandomState(1).rand()"""
+    subprocess.run([sys.executable, "-c", script], cwd=tf.__path__[0] + "/..", check=True)

@@ -19,12 +19,14 @@ Five headers are special. Their keys list public names:
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import importlib
 import sys
 import tomllib
 import types
 from collections import defaultdict
+from collections.abc import Iterator
 from importlib import resources
 from typing import Any
 
@@ -152,6 +154,17 @@ class Module(types.ModuleType):
         return since is not None and version.numbers(version.VERSION) >= version.numbers(since)
 
 
+@contextlib.contextmanager
+def _keeping_numpy_seed() -> Iterator[None]:
+    """Importing JAX draws from NumPy's global generator, which the script may have seeded."""
+    random = None if "jax" in sys.modules else sys.modules.get("numpy.random")
+    state = random and random.get_state()
+    yield
+    if random:
+        random.set_state(state)
+
+
+@_keeping_numpy_seed()
 def load(source: str, name: str) -> Any:
     found: Any = importlib.import_module(source[1:] if source[0] == "/" else f"tf1compat.{source}")
     if "tf1compat.graph" in sys.modules:

@@ -6,9 +6,9 @@ on how many are missing, so that a training step is compiled once.
 
 from __future__ import annotations
 
-import dataclasses
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,7 +32,6 @@ from tf1compat.ops.sparse_math import sparse_cross_hashed
 from tf1compat.ops.strings.conversion import as_string, string_to_hash_bucket_fast
 
 Features = Mapping[str, Any]
-column = dataclasses.dataclass(frozen=True)
 
 
 class FeatureColumn:
@@ -128,7 +127,7 @@ class _KeyedColumn(CategoricalColumn):
                 raise ValueError(f"{name} must be at least 1. {name}: {size}, key: {self.key}")
 
 
-@column
+@dataclass(frozen=True)
 class HashedCategoricalColumn(_KeyedColumn):
     key: str
     hash_bucket_size: int
@@ -143,7 +142,7 @@ class HashedCategoricalColumn(_KeyedColumn):
         return string_to_hash_bucket_fast(text, self.hash_bucket_size)
 
 
-@column
+@dataclass(frozen=True)
 class IdentityCategoricalColumn(_KeyedColumn):
     key: str
     num_buckets: int
@@ -184,7 +183,7 @@ class _VocabularyColumn(_KeyedColumn):
         raise NotImplementedError
 
 
-@column
+@dataclass(frozen=True)
 class VocabularyListCategoricalColumn(_VocabularyColumn):
     key: str
     vocabulary_list: Sequence[Any]
@@ -208,7 +207,7 @@ class VocabularyListCategoricalColumn(_VocabularyColumn):
         return lookup.index_table_from_tensor(words, dtype=dtype, **options)
 
 
-@column
+@dataclass(frozen=True)
 class VocabularyFileCategoricalColumn(_VocabularyColumn):
     key: str
     vocabulary_file: Any
@@ -230,7 +229,7 @@ class VocabularyFileCategoricalColumn(_VocabularyColumn):
         return lookup.index_table_from_file(self.vocabulary_file, **options)
 
 
-@column
+@dataclass(frozen=True)
 class WeightedCategoricalColumn(CategoricalColumn):
     categorical_column: CategoricalColumn
     weight_feature_key: str
@@ -253,7 +252,7 @@ class WeightedCategoricalColumn(CategoricalColumn):
         return self.categorical_column.entries(features)._replace(weights=el.to_float(weights))
 
 
-@column
+@dataclass(frozen=True)
 class CrossedColumn(CategoricalColumn):
     keys: Sequence[Any]
     hash_bucket_size: int

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,6 @@ from tf1compat.library.columns.categorical import (
     FeatureColumn,
     Features,
     as_rows,
-    column,
     feature,
 )
 from tf1compat.library.nn.embedding import embedding_lookup
@@ -44,7 +44,7 @@ class DenseColumn(FeatureColumn):
         raise NotImplementedError
 
 
-@column
+@dataclass(frozen=True)
 class NumericColumn(DenseColumn):
     key: str
     shape: Any = (1,)
@@ -85,7 +85,7 @@ def _nested_tuples(value: Any) -> Any:
     return tuple(map(_nested_tuples, value)) if isinstance(value, list) else value
 
 
-@column
+@dataclass(frozen=True)
 class BucketizedColumn(DenseColumn, CategoricalColumn):
     source_column: NumericColumn
     boundaries: Sequence[float]
@@ -144,7 +144,7 @@ class _WrappingColumn(DenseColumn):
             raise ValueError(f"Expected a categorical column. Given: {self.categorical_column}")
 
 
-@column
+@dataclass(frozen=True)
 class IndicatorColumn(_WrappingColumn):
     categorical_column: CategoricalColumn
     name = property(lambda self: f"{self.categorical_column.name}_indicator")
@@ -156,7 +156,7 @@ class IndicatorColumn(_WrappingColumn):
         return as_rows(reduce_sum(marks * _weights(entries)[..., None], 1), self.width)
 
 
-@column
+@dataclass(frozen=True)
 class EmbeddingColumn(_WrappingColumn):
     categorical_column: CategoricalColumn
     dimension: int
@@ -193,7 +193,7 @@ class _SharedTables(dict[str, Any]):
     pass
 
 
-@column
+@dataclass(frozen=True)
 class SharedEmbeddingColumn(EmbeddingColumn):
     shared_embedding_collection_name: str = ""
     name = property(lambda self: f"{self.categorical_column.name}_shared_embedding")

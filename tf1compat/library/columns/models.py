@@ -32,7 +32,7 @@ def _maker(made: list[Any], collections: Any, may_train: bool) -> MakeVariable:
     keys = [*(collections or ()), GraphKeys.GLOBAL_VARIABLES, GraphKeys.MODEL_VARIABLES]
 
     def make(name: str, shape: Any, initializer: Any, trainable: bool = True) -> Any:
-        options = {"trainable": trainable and may_train, "collections": keys}
+        options: Any = {"trainable": trainable and may_train, "collections": keys}
         made.append(get_variable(name, shape, "float32", initializer, **options))
         return made[-1]
 

@@ -93,7 +93,8 @@ class Estimator:
         if not (model_dir or config.model_dir):
             logging.warning("Using temporary folder as model directory: %s", self._model_dir)
         self._config = config.replace(model_dir=self._model_dir)
-        self._model_fn, self._params = model_fn, copy.deepcopy({} if params is None else params)
+        self._model_fn = model_fn
+        self._params: Any = copy.deepcopy({} if params is None else params)
         if not isinstance(warm_start_from, WarmStartSettings | None):
             saved = os.path.join(os.fsdecode(warm_start_from), "variables", "variables")
             exported = history.checkpoint_exists(saved)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import collections
 import inspect
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from tf1compat.graph.build import convert_to_tensor, is_tensor
 from tf1compat.graph.nodes import Operation
@@ -51,11 +50,21 @@ def _scalar_loss(loss: Any) -> Any:
     return loss if loss.dims == () else reshape(loss, [])
 
 
-_FIELDS = """mode predictions loss train_op eval_metric_ops export_outputs training_chief_hooks
-training_hooks scaffold evaluation_hooks prediction_hooks"""
+class _Fields(NamedTuple):
+    mode: Any
+    predictions: Any
+    loss: Any
+    train_op: Any
+    eval_metric_ops: Any
+    export_outputs: Any
+    training_chief_hooks: Any
+    training_hooks: Any
+    scaffold: Any
+    evaluation_hooks: Any
+    prediction_hooks: Any
 
 
-class EstimatorSpec(collections.namedtuple("EstimatorSpec", _FIELDS)):  # type: ignore[misc]
+class EstimatorSpec(_Fields):
     def __new__(
         cls,
         mode: str,

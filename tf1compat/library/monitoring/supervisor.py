@@ -66,7 +66,7 @@ class Supervisor:
             self.ready_for_local_init_op = _part("ready_for_local_init_op", ready_for_local_init_op)
             self.local_init_op = _part("local_init_op", local_init_op)
             self.summary_op = _part("summary_op", summary_op)
-            self.saver = _part("saver", saver) if global_variables() else saver or None
+            self.saver: Any = _part("saver", saver) if global_variables() else saver or None
             self.global_step = get_global_step() if _is_default(global_step) else global_step
         self.init_feed_dict, self._init_fn, self._grace = init_feed_dict, init_fn, stop_grace_secs
         self.save_summaries_secs, self.save_model_secs = save_summaries_secs, save_model_secs

@@ -59,6 +59,7 @@ def parse_values(
             value = [_read(name, type_map[name], x) for x in re.findall("[^ ,]+", match["items"])]
         else:
             raise ValueError(f"Assignment of a list to a list index: {name} in {values}")
+        into: Any
         into, key = (found, name) if index is None else (found.setdefault(name, {}), int(index))
         if not isinstance(into, dict) or key in into:
             raise ValueError(f"Multiple assignments to variable '{name}' in {values}")

@@ -116,7 +116,7 @@ class Optimizer:
             graph.add_to_collection(GraphKeys.TRAIN_OP, step)
         return step
 
-    def _update(self, grad: Any, var: Variable) -> Any:
+    def _update(self, grad: Any, var: Any) -> Any:
         is_resource = isinstance(var, ResourceVariable)
         with name_scope(f"update_{var.op.name}"):
             if isinstance(grad, IndexedSlices):

@@ -38,7 +38,8 @@ class FusedOptimizer(Optimizer):
                 self._zeros_slot(var, slot_name, self._name)
 
     def _filled_slot(self, var: Variable, value: float, slot_name: str, op_name: str) -> None:
-        dtype, first = var.dtype.base_dtype, initializers.Constant(value)
+        dtype = var.dtype.base_dtype
+        first: Any = initializers.Constant(value)
         if not var.shape.is_fully_defined():
             first = sources.fill(shaping.shape(var.initialized_value()), cast(value, dtype))
         self._get_or_make_slot_with_initializer(var, first, var.shape, dtype, slot_name, op_name)
