@@ -14,6 +14,7 @@ from tf1compat.library.keras.regularizers import L1L2
 from tf1compat.library.keras.spec import InputSpec
 from tf1compat.library.nn.embedding import embedding_lookup
 from tf1compat.ops import elementwise, products
+from tf1compat.ops.nn.activations import bias_add
 from tf1compat.ops.reductions import reduce_any
 
 
@@ -70,7 +71,7 @@ class Dense(Affine):
             outputs = products.tensordot(inputs, self.kernel, [[inputs.shape.ndims - 1], [0]])
         else:
             outputs = apply("MatMul", elementwise.cast(inputs, self.dtype), self.kernel)
-        return self.activation(apply("BiasAdd", outputs, self.bias) if self.use_bias else outputs)
+        return self.activation(bias_add(outputs, self.bias) if self.use_bias else outputs)
 
     def compute_output_shape(self, input_shape: Any) -> TensorShape:
         return TensorShape(input_shape).with_rank_at_least(2)[:-1].concatenate([self.units])
