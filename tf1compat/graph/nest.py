@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import collections
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, MappingView, Sequence
 from typing import Any
 
 
 def is_sequence(value: Any) -> bool:
-    return isinstance(value, Sequence | Mapping) and not isinstance(value, str | bytes)
+    return isinstance(value, (Sequence, Mapping, MappingView)) and not isinstance(
+        value, (str, bytes)
+    )
 
 
 def children(value: Any) -> list[Any]:
@@ -25,7 +27,7 @@ def rebuild(like: Any, items: Iterable[Any]) -> Any:
         return type(like)(pairs)  # type: ignore[call-arg]
     if hasattr(like, "_fields"):
         return type(like)(*items)
-    return list(items) if isinstance(like, range) else type(like)(items)
+    return list(items) if isinstance(like, range | MappingView) else type(like)(items)
 
 
 def flatten(structure: Any, expand_composites: bool = False) -> list[Any]:

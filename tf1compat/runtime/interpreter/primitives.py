@@ -21,6 +21,8 @@ _PATCH_ELEMENTS = 1 << 22  # A convolution unfolds about this many at a time.
 
 def rule(equation: Any) -> Callable[..., Function]:
     name, kinds = equation.primitive.name, [v.aval.dtype for v in equation.invars]
+    if not all(isinstance(dtype, np.dtype) for dtype in kinds):
+        raise TypeError(f"NumPy lacks one of the types {kinds}")
     usual = all(dtype.kind in "biu" or dtype.char in "fd" for dtype in kinds)
     if name in _SIMPLE and usual:
         return lambda **_: _SIMPLE[name]

@@ -46,7 +46,7 @@ class _Variant:
         self.layout = jax.tree.structure(results)
         try:
             self.bound = Routine(traced).bound
-        except (TypeError, KeyError):  # A later JAX has changed the parameters of a primitive.
+        except (TypeError, KeyError):  # JAX's random keys, or parameters that a later JAX added.
             if names:
                 raise
             compiled = jax.jit(lambda *leaves: jax.tree.leaves(function(*leaves)))
