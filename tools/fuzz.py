@@ -283,8 +283,11 @@ def difference(found, expected):
 def excuse(graph, problem):
     """The fault of TensorFlow's, which we do not copy, that explains a difference."""
     source, answer = "\n".join(graph["lines"]), graph["answer"]
-    if "nn.softmax(" in source and problem == "building raises: None, expected TypeError":
-        return "softmax along an axis fails on an unknown rank"
+    if (
+        re.search(r"nn.softmax\(|segment_mean", source)
+        and problem == "building raises: None, expected TypeError"
+    ):
+        return "softmax along an axis and unsorted_segment_mean fail on an unknown rank"
     if (
         "tf.sort(" in source
         and "<unknown>" in answer.get("shapes", ())

@@ -26,6 +26,7 @@ CASES = dict(
             tf.tile(unsized(2, 2), [0, 1]),
             tf.tile(shapeless(), []),
             tf.reshape(f(2, 0), [1, -1]),
+            tf.transpose(shapeless(2), [0]),
             tf.sort(f(2, 3)),
             cross_entropy(2, 2),
             cross_entropy(2, 2, 2),

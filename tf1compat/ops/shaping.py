@@ -156,6 +156,8 @@ def squeeze(
 
 def _transpose_shape(x: Tensor, perm: Tensor) -> Dims:
     length = shapes.merge_sizes(x.rank, rules.ranked(perm, 1)[0])
+    if x.rank is None and length == 1:  # TensorFlow allows that this may be a scalar.
+        return None
     order = rules.known(perm)
     if order is None:
         return None if length is None else (None,) * length
