@@ -127,6 +127,16 @@ def test_an_imported_py_func_calls_nothing():
     assert not calls
 
 
+def test_an_op_that_tensorflow_would_misread_is_written_as_our_own():
+    y = tf.nn.depthwise_conv2d(
+        tf.ones([1, 3, 3, 1]), tf.ones([2, 2, 1, 1]), [1] * 4, "VALID", [2, 2]
+    )
+    graph = tf.get_default_graph().as_graph_def()
+    assert "DepthwiseConv2dNative" not in [node.op for node in graph.node]
+    (copy,) = tf.import_graph_def(graph, return_elements=[y.name])
+    assert tf.Session().run(copy).tolist() == [[[[4]]]]
+
+
 def test_a_file_from_a_later_release_says_so():
     tf.cond(tf.constant(True), lambda: 1, lambda: 2)
     graph = tf.get_default_graph().as_graph_def()

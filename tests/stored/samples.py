@@ -81,6 +81,15 @@ def recurrent():
     return tf.add(outputs, state.c[:, None], "y")
 
 
+def fused_cells():
+    x, rnn = tf.placeholder(tf.float32, [2, 4, 3], "x"), tf.contrib.rnn
+    with tf.variable_scope("cells", initializer=weights):
+        h = rnn.LSTMBlockFusedCell(2, use_peephole=True)(x, dtype=tf.float32)[0][1]
+        for cell in rnn.LSTMBlockCell(2, cell_clip=0.1), rnn.GRUBlockCell(2):
+            h = tf.nn.static_rnn(cell, [h, -h], dtype=tf.float32)[0][1]
+    return tf.identity(h, "y")
+
+
 def nested_control_flow():
     x, scale = tf.placeholder(tf.float32, [2, 4, 3], "x"), tf.Variable(0.5, name="scale")
 
@@ -198,6 +207,7 @@ WITH_CONTROL_FLOW = {
     "training": meta_graph(trainable, IMAGES, steps=3, training=True),
     "recurrent": meta_graph(lambda: add_training(recurrent()), SEQUENCES),
     "frozen_recurrent": frozen(recurrent, SEQUENCES, "graph.pb"),
+    "frozen_fused_cells": frozen(fused_cells, SEQUENCES, "graph.pb"),
     "frozen_control_flow": frozen(nested_control_flow, SEQUENCES, "graph.pb"),
 }
 ALL = {**SAMPLES, **WITH_CONTROL_FLOW}

@@ -20,7 +20,7 @@ from tf1compat.graph.attributes import write_attribute
 from tf1compat.graph.dtypes import DType
 from tf1compat.graph.nodes import Block, Operation, Tensor
 from tf1compat.graph.shapes import TensorShape
-from tf1compat.graph.signatures import signature_of
+from tf1compat.graph.signatures import Signature, signature_of
 
 if TYPE_CHECKING:
     from tf1compat.graph.graph import Graph
@@ -34,6 +34,12 @@ class _BlockNumbers(dict[Block, int]):
         return self.setdefault(block, len(self))
 
 
+def _shared_signature(op: Operation) -> Signature | None:
+    """None unless TensorFlow would compute the same. It overlooks a depthwise op's dilations."""
+    is_dilated = op.type.startswith("Depthwise") and max(op.attrs.get("dilations", [1])) > 1
+    return None if is_dilated else signature_of(op.type)
+
+
 class _Note:
     """What TensorFlow's format has no place for."""
 
@@ -45,7 +51,7 @@ class _Note:
         self.numbers = op.graph.attachment(_BlockNumbers)
         if op.block:
             self.fields["block"] = self.numbers[op.block]
-        signature = signature_of(op.type)
+        signature = _shared_signature(op)
         if not signature:
             self.fields["type"] = op.type
         if entries := [[i, self.encoded(t.op)] for i, t in enumerate(op.inputs) if _is_entry(t)]:
@@ -112,7 +118,7 @@ def _contraction(left_rank: int, right_rank: int, axes: Any) -> str:
 
 def _write_node(node: Any, op: Operation, add_shapes: bool) -> None:
     inputs = [tensor for tensor in op.inputs if not _is_entry(tensor)]
-    op_type, attrs = (op.type, op.attrs) if signature_of(op.type) else _stand_in(op, inputs)
+    op_type, attrs = (op.type, op.attrs) if _shared_signature(op) else _stand_in(op, inputs)
     node.name, node.op, node.device = op.name, op_type, op.device
     node.input.extend(t.name if t.value_index else t.op.name for t in inputs)
     node.input.extend(f"^{other.name}" for other in op.control_inputs)
