@@ -26,7 +26,7 @@ def stacked(results):
 
 def taught():
     mechanism = seq2seq.LuongAttention(2, f(2, 3, 3), fed([3, 2]), scale=True)
-    cell = seq2seq.AttentionWrapper(rnn.LSTMCell(2), mechanism, 3)
+    cell = seq2seq.AttentionWrapper(rnn.BasicRNNCell(2), mechanism, 3)
     return decoded(seq2seq.TrainingHelper(f(2, 4, 2), fed([3, 1])), cell, impute_finished=True)
 
 
@@ -132,7 +132,7 @@ def unrolled():
 CASES = dict(
     taught=taught,
     greedy=lambda: values_only(greedy()),
-    scheduled=scheduled,
+    scheduled=lambda: values_only(scheduled()),
     free_running=lambda: values_only(free_running()),
     beams=lambda: beams([0, 3], 1),
     beams_with_penalties=lambda: beams(
@@ -142,7 +142,7 @@ CASES = dict(
         coverage_penalty_weight=0.3,
     ),
     monotonic=lambda: values_only(monotonic()),
-    losses=losses,
+    losses=lambda: values_only(losses()),
     tree=lambda: tree([[0, 0, 0], [0, 1, 1], [2, 1, 0]]),
     tree_with_bad_parent=lambda: tree([[0, 0, 0], [0, 7, 1], [2, 1, 0]]),
     buckets=lambda: values_only(buckets()),

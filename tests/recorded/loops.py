@@ -3,6 +3,7 @@
 import numpy as np
 import tensorflow as tf
 from recorded.harness import f, fed, full
+from tensorflow.python.ops import control_flow_ops
 
 
 @tf.RegisterGradient("ScaledByOutput")
@@ -64,6 +65,11 @@ def switched(x, index):
     return tf.switch_case(index, {1: lambda: x * 2, 0: lambda: x * x, 2: lambda: -x})
 
 
+def selected(x, index):
+    routes = [control_flow_ops.switch(x, tf.equal(index, i))[1] * (i + 2) for i in range(3)]
+    return control_flow_ops.merge(routes)
+
+
 def slope_inside(x):
     return tf.map_fn(lambda row: tf.gradients(tf.sin(row) * row, row)[0], x)
 
@@ -85,6 +91,7 @@ CASES = dict(
     case_without_a_match=lambda: cases(f(2), fed(0)),
     case_not_exclusive=lambda: cases(f(2), fed(3), default=lambda: f(2), exclusive=True),
     switch_case=lambda: [switched(f(2), fed(index)) for index in (1, -1)],
+    switch_and_merge=lambda: selected(selected(f(2), fed(2))[0], fed(1)),
     own_gradients=lambda: own_gradients(f(2, 2), tf.stop_gradient(fed(0.5))),
     own_gradients_on_host=lambda: own_gradients_on_host(full(2)),
     gradients_inside=lambda: tf.stop_gradient(slope_inside(f(2, 2))),

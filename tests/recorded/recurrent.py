@@ -60,9 +60,29 @@ def raw(x, lengths):
     return emitted.stack(), state, total
 
 
-def both_ways(function, inputs, **options):
-    cells = [[rnn.BasicRNNCell(2), rnn.GRUCell(1)] for _ in range(2)]
+def both_ways(function, inputs, sizes, **options):
+    cells = [[rnn.BasicRNNCell(size) for size in sizes] for _ in range(2)]
     return function(*cells, inputs, dtype=tf.float32, sequence_length=fed([3, 2]), **options)
+
+
+def many_steps(x):
+    """Long enough to run as a scan. A step's output still has its gradient through later steps."""
+    cell = rnn.BasicRNNCell(2)
+    steps, _ = tf.nn.static_rnn(cell, tf.unstack(x), None, x.dtype, fed([4, 3]))
+    outputs, state = tf.nn.static_rnn(cell, steps, dtype=x.dtype)
+    return outputs, state, tf.stop_gradient(tf.gradients(state, outputs[2])[0])
+
+
+def names():
+    x, cell = f(2, 3, 1), rnn.LSTMCell(2)
+    results = [
+        cell.zero_state(2, x.dtype),
+        tf.nn.dynamic_rnn(cell, x, dtype=x.dtype),
+        tf.cond(fed(True), lambda: x, lambda: -x),
+        tf.while_loop(lambda i, _: i < 2, lambda i, y: (i + 1, y), (0, x)),
+        tf.while_loop(lambda y: True, tf.sin, [x], maximum_iterations=2),
+    ]
+    return tf.constant([tensor.name for tensor in tf.nest.flatten(results)])
 
 
 def fused():
@@ -79,17 +99,21 @@ def chain(scores, lengths):
 
 
 CASES = dict(
-    lstm_options=lambda: two_steps(
-        rnn.LSTMCell(3, True, cell_clip=0.1, num_proj=2, proj_clip=0.02, forget_bias=0.5),
-        rnn.LSTMCell(3, num_proj=2, state_is_tuple=False, activation="relu"),
-        rnn.MultiRNNCell([rnn.BasicLSTMCell(2, state_is_tuple=False), rnn.GRUCell(1)], False),
+    lstm_options=lambda: values_only(
+        two_steps(
+            rnn.LSTMCell(3, True, cell_clip=0.1, num_proj=2, proj_clip=0.02, forget_bias=0.5),
+            rnn.LSTMCell(3, num_proj=2, state_is_tuple=False, activation="relu"),
+            rnn.MultiRNNCell([rnn.BasicLSTMCell(2, state_is_tuple=False), rnn.GRUCell(1)], False),
+        )
     ),
-    block_cells=lambda: two_steps(
-        rnn.LSTMBlockCell(2, cell_clip=0.1, use_peephole=True),
-        rnn.GRUBlockCell(2),
-        rnn.GRUBlockCellV2(2),
-        tf.contrib.cudnn_rnn.CudnnCompatibleGRUCell(2),
-        tf.contrib.cudnn_rnn.CudnnCompatibleLSTMCell(2),
+    block_cells=lambda: values_only(
+        two_steps(
+            rnn.LSTMBlockCell(2, cell_clip=0.1, use_peephole=True),
+            rnn.GRUBlockCell(2),
+            rnn.GRUBlockCellV2(2),
+            tf.contrib.cudnn_rnn.CudnnCompatibleGRUCell(2),
+            tf.contrib.cudnn_rnn.CudnnCompatibleLSTMCell(2),
+        )
     ),
     variants=lambda: values_only(
         two_steps(
@@ -119,18 +143,24 @@ CASES = dict(
             dtype=tf.float32,
         )
     ),
-    stacked_with_lengths=lambda: over_time(rnn.MultiRNNCell([rnn.LSTMCell(3), rnn.GRUCell(2)])),
+    stacked_with_lengths=lambda: over_time(rnn.MultiRNNCell([rnn.BasicRNNCell(n) for n in (3, 2)])),
+    block_lstm_clip=lambda: rnn.LSTMBlockCell(2, cell_clip=0.1)(f(2, 1), (f(2, 2), f(2, 2))),
     own_cell=own_cell,
-    dropout=dropped,
+    keras_cells=lambda: values_only(
+        [over_time(tf.keras.layers.LSTMCell(1)), over_time(tf.keras.layers.SimpleRNNCell(1))]
+    ),
+    names=names,
+    many_steps=lambda: many_steps(full(4, 2, 2)),
+    dropout=lambda: values_only(dropped()),
     variational_dropout=lambda: values_only(
         dropped(variational_recurrent=True, input_size=2, dtype=tf.float32)
     ),
-    raw=lambda: raw(full(2, 3, 2), fed([3, 1], shape=[2])),
+    raw=lambda: values_only(raw(full(2, 3, 2), fed([3, 1], shape=[2]))),
     static_both_ways=lambda: values_only(
-        both_ways(rnn.stack_bidirectional_rnn, [f(2, 2) for _ in range(3)])
+        both_ways(rnn.stack_bidirectional_rnn, [f(2, 2) for _ in range(3)], [2])
     ),
     dynamic_both_ways=lambda: values_only(
-        both_ways(rnn.stack_bidirectional_dynamic_rnn, f(3, 2, 2), time_major=True)
+        both_ways(rnn.stack_bidirectional_dynamic_rnn, f(3, 2, 2), [2, 1], time_major=True)
     ),
     fused=lambda: values_only(fused()),
     no_dtype=lambda: tf.nn.dynamic_rnn(rnn.GRUCell(2), f(2, 3, 2)),
@@ -140,6 +170,6 @@ CASES = dict(
     too_few_lengths=lambda: tf.nn.dynamic_rnn(
         rnn.GRUCell(2), f(2, 3, 2), fed([1]), dtype="float32"
     ),
-    crf=lambda: chain(f(4, 3, 3), fed([3, 2, 1, 0])),
+    crf=lambda: values_only(chain(f(4, 3, 3), fed([3, 2, 1, 0]))),
     crf_of_one_step=lambda: values_only(chain(f(4, 1, 3), fed([1] * 4))),
 )

@@ -13,6 +13,7 @@ from tf1compat.graph.nodes import Block, Operation, Tensor
 from tf1compat.graph.registry import define
 from tf1compat.graph.scopes import control_dependencies, get_default_graph
 from tf1compat.graph.shapes import Dims
+from tf1compat.ops.ordering import identity
 
 define("BlockParameter", None, lambda *, shape: shape)
 
@@ -60,6 +61,13 @@ def holder(
     with control_dependencies([op for block in blocks for op in block.waits_for]):
         inputs, dtypes = [*leading, *captured], [dtype.base_dtype for dtype in dtypes]
         return record(op_type, inputs, dtypes, name, leading=len(leading), **attrs)
+
+
+def numbered(op: Operation, tensors: Sequence[Tensor], first: int = 0) -> list[Tensor]:
+    """A holder's outputs, named as TensorFlow's separate ops are: Exit, Exit_1 and so on."""
+    with op.graph.counted_as(0):
+        pairs = enumerate(tensors, first)
+        return [identity(t, f"{op.name}_{number}/") if number else t for number, t in pairs]
 
 
 def split_inputs(op: Operation, values: Sequence[Any]) -> tuple[list[Any], dict[Tensor, Any]]:

@@ -13,7 +13,7 @@ from tf1compat.graph import dtypes, nest, shapes
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.evaluation import Evaluator, require
 from tf1compat.graph.folding import constant_value, is_concrete
-from tf1compat.graph.nodes import Block, Operation, Tensor, TensorLike
+from tf1compat.graph.nodes import Block, Operation, Tensor, TensorLike, ancestors
 from tf1compat.graph.registry import Array
 from tf1compat.graph.scopes import control_dependencies, get_default_graph, name_scope
 from tf1compat.graph.shapes import Dims
@@ -170,3 +170,31 @@ def switch_case(
         default = default or functions.pop(len(functions) - 1)
         pairs = [(elementwise.equal(branch_index, i), fn) for i, fn in functions.items()]
         return _chain(pairs, default, strict=True)
+
+
+class _Guards(dict[Operation, Tensor | None]):
+    """The condition under which each output of `switch` is live. A `merge` has none."""
+
+
+def switch(data: TensorLike, pred: TensorLike, dtype: Any = None, name: Any = None) -> Any:
+    with name_scope(name, "Switch", [data, pred]):
+        data, pred = convert_to_tensor(data, dtype), convert_to_tensor(pred, dtypes.bool)
+        outputs = identity(data), identity(data)
+        data.graph.attachment(_Guards).update({outputs[0].op: ~pred, outputs[1].op: pred})
+        return outputs
+
+
+def merge(inputs: Sequence[TensorLike], name: str | None = None) -> Any:
+    """The input that is live, and its index."""
+    with name_scope(name, "Merge", inputs):
+        guards = get_default_graph().attachment(_Guards)
+
+        def choice(index: int, value: Tensor) -> tuple[Tensor, Any]:
+            behind = ancestors([value.op], lambda op: guards.get(op, True) is not None)
+            conditions = [guards[op] for op in behind if guards.get(op) is not None]
+            return reductions.reduce_all([True, *conditions]), lambda: (value, index)
+
+        *pairs, (_, last) = (choice(i, convert_to_tensor(x)) for i, x in enumerate(inputs))
+        value, index = _awaited(_chain(pairs, last, strict=True))
+        guards[value.op] = None
+        return value, index

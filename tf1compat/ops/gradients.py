@@ -6,6 +6,7 @@ once compiled, and lets a gradient cross host stages, fed tensors and users' own
 
 from __future__ import annotations
 
+import copy
 import functools
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -20,6 +21,7 @@ from tf1compat.graph.registry import Array, autodiff, define, definitions
 from tf1compat.graph.scopes import get_default_graph, name_scope
 from tf1compat.ops import elementwise, joining, ordering, shaping, sources
 from tf1compat.ops.gathering import IndexedSlices, convert_to_tensor_or_indexed_slices
+from tf1compat.ops.gradient_counts import ops_for_gradient
 
 Rule = Callable[..., Any]
 _registered: dict[str, Rule | None] = {}
@@ -183,6 +185,30 @@ def _target(x: Any) -> Tensor:
     return x.handle if hasattr(x, "initializer") else convert_to_tensor(x)
 
 
+class _Originals(dict[Tensor, Tensor]):
+    pass
+
+
+def stand_in(value: Tensor, original: Tensor) -> Tensor:
+    """`value`, as a cheaper way to the same numbers. A gradient for it is that for `original`."""
+    result = ordering.identity(value)
+    result.set_shape(original.shape)
+    value.graph.attachment(_Originals)[result] = original
+    return result
+
+
+def _history(ys: list[Tensor], xs: list[Tensor]) -> tuple[list[Operation], list[Tensor]]:
+    """The ops behind `ys`, and `xs`. If an x is a stand-in, the way leads through originals."""
+    ops, originals = ancestors([y.op for y in ys]), get_default_graph().attachment(_Originals)
+    if originals.keys().isdisjoint(xs):
+        return ops, xs
+    detours = {tensor.op: copy.copy(tensor.op) for tensor in originals}
+    for tensor, original in originals.items():
+        detours[tensor.op].inputs = [original]
+    ops = ancestors([*ops, *(original.op for original in originals.values())])
+    return [detours.get(op, op) for op in ops], [originals.get(x, x) for x in xs]
+
+
 def _seed(y: Tensor, given: Any, index: int) -> Any:
     if given is None and y.dtype.is_complex:
         raise TypeError(f"Gradients of complex tensors must set grad_ys (y.dtype = {y.dtype!r})")
@@ -213,8 +239,9 @@ def gradients(
         if len(seeds) != len(ys):
             raise ValueError(f"Passed {len(seeds)} grad_ys for {len(ys)} ys")
         stops = {_target(t).op for t in _as_list(() if stop_gradients is None else stop_gradients)}
+        history, xs = _history(ys, xs)
         between, path = set(filter(is_smooth, xs)), []
-        for op in ancestors([y.op for y in ys]):
+        for op in history:
             if op not in stops and not between.isdisjoint(op.inputs):
                 between.update(filter(is_smooth, op.outputs))
                 path.append(op)
@@ -226,7 +253,8 @@ def gradients(
         for op in reversed(path):
             incoming = [_total(terms[tensor]) for tensor in op.outputs]
             if any(gradient is not None for gradient in incoming):
-                with name_scope(f"{op.name}_grad"):
+                count = ops_for_gradient(op, gate_gradients) if _rule_of(op) else 0
+                with name_scope(f"{op.name}_grad"), op.graph.counted_as(count):
                     for index, gradient in input_gradients(op, incoming, between).items():
                         terms[op.inputs[index]].append(gradient)
 

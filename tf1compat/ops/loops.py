@@ -205,9 +205,10 @@ def while_loop(
 
         with graph.counted_as(2 * len(inputs)):
             kinds = [tensor.dtype for tensor in inputs]
-            outputs = blocks.holder("Loop", inputs, kinds, "Exit", test=test, body=trip).outputs
+            op = blocks.holder("Loop", inputs, kinds, "Exit", test=test, body=trip)
+            outputs = blocks.numbered(op, op.outputs[: len(each)], first=limited)
             outputs = outputs if back_prop else [ordering.stop_gradient(t) for t in outputs]
-        result = blocks.packed(result, outputs[: len(each)])
+        result = blocks.packed(result, outputs)
         return result[0] if len(result) == 1 and not return_same_structure else result
 
 

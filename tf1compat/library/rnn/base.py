@@ -10,6 +10,7 @@ from tf1compat.graph.build import convert_to_tensor, is_tensor
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.scopes import get_default_graph, name_scope
 from tf1compat.graph.shapes import TensorShape, dimension_value
+from tf1compat.library.keras.engine import KerasLayer
 from tf1compat.library.layers.base import Layer
 from tf1compat.library.variables.initializers import Constant
 from tf1compat.library.variables.scope import get_variable, get_variable_scope, variable_scope
@@ -48,7 +49,8 @@ def zero_states(state_size: Any, batch_size: TensorLike, dtype: Any) -> Any:
 
 
 def assert_like_rnncell(cell_name: str, cell: Any) -> None:
-    wanted = ("output_size", "state_size", "zero_state")
+    has_own_start = isinstance(cell, KerasLayer) or hasattr(cell, "get_initial_state")
+    wanted = ["output_size", "state_size", *["zero_state"] * (not has_own_start)]
     lacking = [name for name in wanted if name not in dir(cell) and not hasattr(cell, name)]
     if lacking or not callable(cell):
         reason = f"it lacks {', '.join(lacking)}" if lacking else "it is not callable"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -10,8 +11,11 @@ from tf1compat.graph.build import constant, convert_to_tensor, is_tensor
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.scopes import control_dependencies, get_default_graph
 from tf1compat.graph.shapes import TensorShape
+from tf1compat.library.rnn import counts
 from tf1compat.library.rnn.base import assert_like_rnncell, batch_size_of, batched, zero_states
-from tf1compat.library.variables.scope import variable_scope
+from tf1compat.library.rnn.rolling import rolled
+from tf1compat.library.variables.scope import get_variable_scope, variable_scope
+from tf1compat.ops import blocks
 from tf1compat.ops.elementwise import cast
 from tf1compat.ops.joining import concat
 from tf1compat.ops.loops import counted_as_loop, scan_over, while_loop
@@ -47,8 +51,16 @@ def blanked(finished: Tensor, outputs: Any) -> Any:
     return held(finished, nest.map_structure(zeros_like, outputs), outputs)
 
 
+def _called(cell: Any, inputs: Any, state: Any) -> Any:
+    """A Keras cell, which has no `zero_state`, wants even a single state in a list."""
+    if nest.is_sequence(state) or not hasattr(cell, "state_size") or hasattr(cell, "zero_state"):
+        return cell(inputs, state)
+    output, (later,) = cell(inputs, [state])
+    return output, later
+
+
 def _step(cell: Any, inputs: Any, state: Any, time: TensorLike, lengths: Tensor | None) -> Any:
-    output, later = cell(inputs, state)
+    output, later = _called(cell, inputs, state)
     if lengths is None:
         return output, later
     with lengths.graph.counted_as(2 * len(nest.flatten(output)) + len(nest.flatten(later))):
@@ -72,6 +84,10 @@ def _first_state(cell: Any, given: Any, batch_size: TensorLike, dtype: Any) -> A
         return given
     if not dtype:
         raise ValueError("If there is no initial_state, you must give a dtype.")
+    if hasattr(cell, "get_initial_state"):
+        return cell.get_initial_state(inputs=None, batch_size=batch_size, dtype=dtype)
+    if not hasattr(cell, "zero_state"):
+        return zero_states(cell.state_size, batch_size, dtype)
     return cell.zero_state(batch_size, dtype)
 
 
@@ -83,6 +99,29 @@ def _check_sizes(tensors: list[Tensor], leading: int) -> None:
                 f"but saw shape {x.shape}."
             )
         x.shape[:leading].assert_is_compatible_with(tensors[0].shape[:leading])
+
+
+def _static_step(cell: Any, inputs: Any, state: Any, time: int, lengths: Tensor | None) -> Any:
+    if lengths is None:
+        return _called(cell, inputs, state)
+    graph, last_earlier = lengths.graph, lengths.graph.version
+    graph.op_count += counts.before_branch(cell)
+    output, later = _called(cell, inputs, state)
+    with graph.counted_as(counts.after_branch(output, later, last_earlier)):
+        return blanked(time >= lengths, output), held(time >= lengths, state, later)
+
+
+def unroll(
+    cell: Any, inputs: Sequence[Any], first: Any, lengths: Tensor | None = None
+) -> tuple[list[Any], Any]:
+    state, outputs = first, []
+    for time, item in enumerate(inputs):
+        if time:
+            get_variable_scope().reuse_variables()
+        output, state = _static_step(cell, item, state, time, lengths)
+        outputs.append(output)
+    step = functools.partial(_step, cell, lengths=lengths)
+    return rolled(cell, step, inputs, first, (outputs, state))
 
 
 def static_rnn(
@@ -98,23 +137,13 @@ def static_rnn(
         raise TypeError("inputs must be a sequence")
     if not inputs:
         raise ValueError("inputs must not be empty")
-    with variable_scope(scope or "rnn") as entered:
+    with variable_scope(scope or "rnn"):
         first = [convert_to_tensor(x) for x in nest.flatten(inputs[0])]
         _check_sizes([x for x in first if x.rank != 1], 1)
         state = _first_state(cell, initial_state, batch_size_of(first, 0), dtype)
-        lengths, outputs = _lengths(sequence_length), []
-        for time, item in enumerate(inputs):
-            output, state = _step(cell, item, state, time, lengths)
-            outputs.append(output)
-            entered.reuse_variables()
-        return outputs, state
-
-
-def _ops_before_loop(x: Tensor, outputs: int, has_lengths: bool) -> int:
-    """What TensorFlow makes to size a time-major loop, blank its outputs and check lengths."""
-    steps, batch = x.shape.as_list()[:2]
-    sizing = (4 if steps is None else 5) + (5 + 7 * outputs if batch is None else 6 * outputs)
-    return sizing + 18 * has_lengths
+        if sequence_length is not None:
+            first[0].graph.op_count += counts.before_steps(cell)
+        return unroll(cell, inputs, state, _lengths(sequence_length))
 
 
 def dynamic_rnn(
@@ -140,11 +169,13 @@ def dynamic_rnn(
             return _step(cell, slices[0], state, slices[1], lengths)[::-1]
 
         graph, sizes = get_default_graph(), nest.flatten(cell.output_size)
-        with graph.counted_as(_ops_before_loop(flat[0], len(sizes), lengths is not None)):
+        with graph.counted_as(counts.before_loop(flat[0], len(sizes), lengths is not None)):
             times = () if lengths is None else range_(shape(flat[0])[0])
         with counted_as_loop(inputs, state, sizes):
             state, outputs = scan_over(step, state, (inputs, times))
         graph.op_count += len(sizes) * (2 if flat[0].shape[:2].is_fully_defined() else 1)
+        loop = nest.flatten(outputs)[0].op
+        state = blocks.packed(state, blocks.numbered(loop, blocks.leaves(state), 2 + len(sizes)))
         for output, size in zip(nest.flatten(outputs), sizes):
             if not is_tensor(size):
                 output.set_shape(flat[0].shape[:2].concatenate(TensorShape(size)))

@@ -13,7 +13,7 @@ from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.scopes import name_scope
 from tf1compat.library.nn.embedding import embedding_lookup
 from tf1compat.library.rnn.base import depth_of, linear
-from tf1compat.library.rnn.drivers import static_rnn
+from tf1compat.library.rnn.drivers import static_rnn, unroll
 from tf1compat.library.rnn.projections import (
     EmbeddingWrapper,
     OutputProjectionWrapper,
@@ -47,15 +47,16 @@ def extract_argmax_and_embed(
 
 def _unrolled(cell: Any, inputs: Steps, state: Any, loop_function: Any) -> Decoded:
     outputs: list[Tensor] = []
-    for time, item in enumerate(inputs):
-        if time:
-            get_variable_scope().reuse_variables()
-        if time and loop_function:
+
+    def fed_back(item: Any, state: Any) -> Any:
+        if outputs:
             with variable_scope("loop_function", reuse=True):
-                item = loop_function(outputs[-1], time)
+                item = loop_function(outputs[-1], len(outputs))
         output, state = cell(item, state)
         outputs.append(output)
-    return outputs, state
+        return output, state
+
+    return unroll(fed_back if loop_function else cell, list(inputs), state)
 
 
 def rnn_decoder(

@@ -37,6 +37,9 @@ class AttentionWrapperState(NamedTuple):
     def clone(self, **changes: Any) -> AttentionWrapperState:
         changed = self._replace(**changes)
         nest.assert_same_structure(self, changed, check_types=False)
+        for old, new in zip(nest.flatten(self), nest.flatten(changed)):
+            if isinstance(old, Tensor) and isinstance(new, Tensor):
+                new.set_shape(old.shape)
         return changed
 
 

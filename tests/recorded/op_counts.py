@@ -1,4 +1,4 @@
-"""How many ops control flow and RNNs count as, which decides the seeds of later random ops."""
+"""How many ops control flow, RNNs and gradients count as. Later seeds depend on it."""
 
 import tensorflow as tf
 
@@ -56,6 +56,11 @@ def static(mark, x, row, lengths):
     tf.nn.static_bidirectional_rnn(*cells, [row, row], dtype=x.dtype)
 
 
+def static_with_lengths(mark, x, row, lengths):
+    for kind in (rnn.BasicLSTMCell, rnn.GRUCell):
+        tf.nn.static_rnn(marking(kind, mark), [row, -row], None, x.dtype, lengths)
+
+
 def functional(mark, x, row, lengths):
     mark(tf.map_fn(lambda a: mark(a * row[0]), x))
     mark(tf.scan(lambda a, b: mark(a + b), row, row[0]))
@@ -71,7 +76,64 @@ def control_flow(mark, x, row, lengths):
     tf.while_loop(lambda y: y[0, 0] < 1, lambda y: mark(-y), [row], maximum_iterations=3)
 
 
+def trained(model):
+    """The count after `minimize`, for a known and an unknown batch."""
+    found = []
+    for batch in (2, None):
+        with tf.Graph().as_default():
+            tf.set_random_seed(1)
+            x, y = (tf.placeholder(tf.float32, [batch, 4]) for _ in range(2))
+            loss = model(x, y)
+            found.append(tf.get_seed(None)[1])
+            tf.train.AdamOptimizer().minimize(loss)
+            found.append(tf.get_seed(None)[1])
+    return tf.constant(found)
+
+
+def weights(*shape):
+    return tf.Variable(tf.random_normal(shape))
+
+
+def regression(x, y):
+    return tf.reduce_mean(tf.square(tf.matmul(x, weights(4, 4)) + weights(4) - y))
+
+
+def logistic(x, y):
+    p = tf.sigmoid(x * weights(1) + weights(1))
+    return -tf.reduce_mean(y * tf.log(p) + (1 - y) * tf.log(1 - p))
+
+
+def softmax(x, y):
+    p = tf.nn.softmax(tf.layers.dense(tf.nn.dropout(tf.layers.dense(x, 3, tf.tanh), 0.5), 4))
+    return tf.reduce_mean(-tf.reduce_sum(y * tf.log(p), 1))
+
+
+def convolutional(x, y):
+    maps = tf.layers.conv2d(
+        tf.reshape(x, [-1, 2, 2, 1]), 4, 2, padding="same", activation=tf.nn.relu
+    )
+    logits = tf.layers.dense(tf.reshape(tf.layers.max_pooling2d(maps, 2, 2), [-1, 4]), 4)
+    return tf.reduce_mean(tf.nn.softmax_cross_entropy_with_logits_v2(labels=y, logits=logits))
+
+
+def adversarial(x, y):
+    logits = tf.nn.leaky_relu(tf.layers.dense(tf.concat([tf.layers.dense(x, 2), y], 1), 4))
+    return tf.reduce_mean(tf.nn.sigmoid_cross_entropy_with_logits(labels=y, logits=logits))
+
+
+def classifier(x, y):
+    logits = tf.layers.dense(x, 4) ** 2 / 2
+    losses = tf.nn.sparse_softmax_cross_entropy_with_logits(labels=tf.argmax(y, 1), logits=logits)
+    return tf.reduce_sum(losses + tf.reduce_mean(logits, 1) + tf.reduce_sum(tf.abs(logits), 1))
+
+
 CASES = dict(
+    classifier=lambda: trained(classifier),
+    regression=lambda: trained(regression),
+    logistic=lambda: trained(logistic),
+    softmax=lambda: trained(softmax),
+    convolutional=lambda: trained(convolutional),
+    adversarial=lambda: trained(adversarial),
     basic_rnn=lambda: dynamic(rnn.BasicRNNCell),
     basic_lstm=lambda: dynamic(rnn.BasicLSTMCell),
     lstm_with_lengths=lambda: dynamic(rnn.LSTMCell, True),
@@ -80,6 +142,7 @@ CASES = dict(
     stacked=lambda: counts(stacked),
     bidirectional=lambda: counts(bidirectional),
     static=lambda: counts(static),
+    static_with_lengths=lambda: counts(static_with_lengths),
     functional=lambda: counts(functional),
     control_flow=lambda: counts(control_flow),
 )
