@@ -253,3 +253,22 @@ def case_py_function():
 
     pairs = D.from_tensor_slices((["a", "b"], GRID[:2]))
     return elements(pairs.map(lambda *x: tf.py_function(describe, x, [tf.string, tf.float32])))
+
+
+def case_effects_that_no_result_needs():
+    calls, count = [], tf.Variable(0, use_resource=True)
+    effects = [
+        lambda x: tf.Assert(x < 2, [x]),
+        lambda x: tf.check_numerics(1 / tf.to_float(x), "inverse"),
+        lambda x: tf.py_func(calls.append, [x], []),
+        lambda x: tf.py_func(calls.append, [-x], [], stateful=False),
+        lambda x: tf.gather([1], x),
+    ]
+    seen = each(*(D.range(3).map(lambda x, f=f: (f(x), x)[1]) for f in effects))
+    counting = D.range(3).map(
+        lambda x: (tf.cond(x > 0, lambda: count.assign_add(1), count.value), x)[1]
+    )
+    iterator = counting.batch(3).make_initializable_iterator()
+    with started() as session:
+        session.run(iterator.initializer)
+        return seen, calls, session.run(iterator.get_next()), session.run(count)

@@ -3,7 +3,7 @@ import zlib
 
 import numpy as np
 import tensorflow as tf
-from pipelines.harness import elements, outcome, run, shapes, write
+from pipelines.harness import drain, elements, outcome, run, shapes, started, write
 
 
 def feature(values):
@@ -167,3 +167,18 @@ def case_ready_made_pipelines():
         elements(make.make_csv_dataset(name, 3, select_columns=["s", 0], shuffle_seed=1), most=2),
         elements(make.make_batched_features_dataset("r", 2, spec, label_key="x", **once)),
     ]
+
+
+def case_carriage_returns():
+    log = []
+    for data in b"a\rb\r", b"a\rb\nc\r\n\r":
+        name = write(f"{len(data)}.txt", data)
+        names = tf.FIFOQueue(1, tf.string)
+        table = tf.contrib.lookup.index_to_string_table_from_file(name)
+        log.append(elements(tf.data.TextLineDataset(name)))
+        with started() as session:
+            session.run(names.enqueue(name))
+            session.run(names.close())
+            log.append(drain(session, tf.TextLineReader().read(names)))
+            log.append(session.run(table.lookup(tf.constant([0, 1, 2], tf.int64))))
+    return log

@@ -17,12 +17,17 @@ _SPECIAL = re.compile(rb'["\r\n]')
 
 
 def read_lines(path: Any, compression: str = "") -> Iterator[bytes]:
-    """Without their ends. TensorFlow drops every carriage return."""
+    """Without their ends. As in TensorFlow, a carriage return alone does not end a line."""
     with os_errors(path) as name, open_compressed(name, compression) as file:
         line = file.readline().removeprefix(codecs.BOM_UTF8)
-        while line:
-            yield line.translate(None, b"\r\n")
+        while line not in (b"", b"\r"):
+            yield line.removesuffix(b"\n").removesuffix(b"\r")
             line = file.readline()
+
+
+def read_dataset_lines(path: Any, compression: str = "") -> Iterator[bytes]:
+    """TextLineDataset, unlike readers and vocabularies, drops every carriage return."""
+    return (line.replace(b"\r", b"") for line in read_lines(path, compression))
 
 
 def read_csv_rows(

@@ -90,7 +90,8 @@ def _call(op: Operation, inputs: list[Array], *, token: str) -> list[Array]:
     return results
 
 
-define("PyFunc PyFuncStateless", _call, host=True, stateful=True, gradient=None)
+define("PyFunc", _call, host=True, stateful=True, gradient=None)
+define("PyFuncStateless", _call, host=True, gradient=None)
 
 
 def py_func(

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tf1compat.formats.files import os_errors
+from tf1compat.formats.text import read_lines
 from tf1compat.graph import dtypes
 from tf1compat.graph.dtypes import DType
 from tf1compat.graph.nodes import Tensor
@@ -218,8 +218,7 @@ class VocabularyFileCategoricalColumn(_VocabularyColumn):
 
     def __post_init__(self) -> None:
         if self.vocabulary_size is None:
-            with os_errors(self.vocabulary_file) as path, open(path, "rb") as file:
-                vars(self)["vocabulary_size"] = sum(1 for _ in file)
+            vars(self)["vocabulary_size"] = sum(1 for _ in read_lines(self.vocabulary_file))
         if self.default_value is None:
             vars(self)["default_value"] = -1
         self._settle(self.vocabulary_size)

@@ -8,10 +8,10 @@ from typing import Any
 
 from tf1compat.graph import dtypes, nest, shapes
 from tf1compat.graph.build import convert_to_tensor
-from tf1compat.graph.nodes import Block, Tensor
+from tf1compat.graph.nodes import Block, Operation, Tensor, ancestors
 from tf1compat.graph.scopes import GraphKeys, get_default_graph, name_scope
 from tf1compat.library.data import mapping, reordering, sources, specs  # noqa: F401 (the kernels)
-from tf1compat.ops import blocks, elementwise, random
+from tf1compat.ops import blocks, elementwise, ordering, random
 
 
 @dataclasses.dataclass
@@ -20,10 +20,22 @@ class Traced:
     spec: Any  # Of what the function returns.
 
 
+def _has_effect(op: Operation) -> bool:
+    inner = (inner for block in op.blocks for inner in block.ops)
+    return op.definition.stateful or bool(op.written_variables()) or any(map(_has_effect, inner))
+
+
+def _close(block: Block, results: list[Tensor], made: list[Operation]) -> None:
+    """As in TensorFlow, an op with an effect runs even if no result needs it."""
+    needed = set(ancestors([t.op for t in results], lambda op: op.block is block))
+    loose = [op for op in made if op.block is block and op not in needed and _has_effect(op)]
+    block.close([ordering.with_dependencies(loose, t) for t in results] if loose else results)
+
+
 def traced(function: Callable[..., Any], spec: Any, by_rows: bool = False) -> Traced:
     """Record `function` of one element. A plain tuple is spread over its parameters."""
     graph = get_default_graph()
-    summaries = graph.get_collection(GraphKeys.SUMMARIES)
+    summaries, start = graph.get_collection(GraphKeys.SUMMARIES), graph.version
     with graph.counted_as(0), name_scope("Dataset_function"), blocks.recording() as block:
         graph.op_count = 0  # To TensorFlow, each function is a graph of its own.
         carriers = (leaf.carrier for leaf in specs.flatten(spec))
@@ -35,7 +47,7 @@ def traced(function: Callable[..., Any], spec: Any, by_rows: bool = False) -> Tr
         except (TypeError, ValueError) as error:
             message = f"Unsupported return value from a dataset's function: {result}. ({error})"
             raise TypeError(message) from None
-        block.close(specs.encode(result, by_rows))
+        _close(block, specs.encode(result, by_rows), graph.get_operations()[start:])
     if graph.get_collection(GraphKeys.SUMMARIES) != summaries:  # Nobody could fetch the new ones.
         graph.get_collection_ref(GraphKeys.SUMMARIES)[:] = summaries
     return Traced(block, specs.of(result))

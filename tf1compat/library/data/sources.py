@@ -83,7 +83,7 @@ def _record_kernel(kind: str, read: Callable[..., Iterable[bytes]]) -> None:
         return _files(names, lambda name: read(name, *options), streams.scalars(object))
 
 
-_record_kernel("TextLine", text.read_lines)
+_record_kernel("TextLine", text.read_dataset_lines)
 _record_kernel("TFRecord", records.read_records)
 _record_kernel("FixedLengthRecord", functools.partial(text.read_fixed_records, whole=True))
 
