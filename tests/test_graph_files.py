@@ -192,6 +192,14 @@ def test_freeze_graph_then_optimize_for_inference(tmp_path):
     assert tf.Session().run("import/y:0", {"import/x:0": -2}) == -6
 
 
+@pytest.mark.parametrize("size", [0, 2, 5000])
+def test_a_truncated_saved_model_is_named(size, tmp_path):
+    whole = (STORED / "saved_model" / "saved_model.pb").read_bytes()
+    (tmp_path / "saved_model.pb").write_bytes(whole[:size])
+    with pytest.raises(tf.errors.DataLossError, match=r"saved_model\.pb"):
+        tf.saved_model.load(tf.Session(), ["serve"], tmp_path)
+
+
 def damaged(data, draw):
     at = draw(st.integers(0, len(data) - 1))
     return data[:at] + draw(st.sampled_from([b"", bytes([data[at] ^ 5]) + data[at + 1 :]]))

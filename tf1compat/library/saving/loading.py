@@ -57,31 +57,33 @@ def _restore_collections(meta: Any, scope: str, is_wanted: Callable[[str], bool]
                 graph.add_to_collection(key, value)
 
 
-def import_with_elements(
-    meta_graph_or_file: Any,
+def import_message(
+    meta: Any,
+    source: Any,
     clear_devices: bool = False,
     import_scope: str | None = None,
     input_map: Mapping[str, Any] | None = None,
     restore_collections_predicate: Callable[[str], bool] = lambda key: True,
     return_elements: Any = None,
-) -> tuple[Saver | None, Any]:
-    meta, graph = read_meta_graph_file(meta_graph_or_file), get_default_graph()
+) -> Saver | None:
+    """`source` is the file to blame for a graph that makes no sense, if it came from one."""
+    graph = get_default_graph()
     first_new = graph.version
     with name_scope(
         import_scope or graph.get_name_scope() + "/" * bool(graph.scopes.name)
     ) as scope:
         try:
-            elements = import_graph_def(meta.graph_def, input_map, return_elements, scope)
+            import_graph_def(meta.graph_def, input_map, return_elements, scope)
             _restore_collections(meta, scope, restore_collections_predicate)
         except (ValueError, KeyError) as error:
-            if meta is meta_graph_or_file or input_map or return_elements:
+            if source is None or input_map or return_elements:
                 raise
-            raise errors.DataLossError.of(f"{meta_graph_or_file} is damaged: {error}") from None
+            raise errors.DataLossError.of(f"{source} is damaged: {error}") from None
     for op in graph.get_operations()[first_new:] if clear_devices else ():
         op.device = ""
     if meta.HasField("saver_def"):
-        return Saver.from_proto(meta.saver_def, scope), elements
-    return Saver() if all_saveables(scope) else None, elements
+        return Saver.from_proto(meta.saver_def, scope)
+    return Saver() if all_saveables(scope) else None
 
 
 def import_meta_graph(
@@ -91,5 +93,7 @@ def import_meta_graph(
     graph: Any = None,
     **kwargs: Any,
 ) -> Saver | None:
+    meta = read_meta_graph_file(meta_graph_or_file)
+    source = None if meta is meta_graph_or_file else meta_graph_or_file
     with (graph or get_default_graph()).as_default():
-        return import_with_elements(meta_graph_or_file, clear_devices, import_scope, **kwargs)[0]
+        return import_message(meta, source, clear_devices, import_scope, **kwargs)

@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from tf1compat.errors import DataLossError
 from tf1compat.formats import files, protos
 from tf1compat.formats.messages import read_message, write_message
 from tf1compat.graph.folding import static_value
@@ -20,7 +21,7 @@ from tf1compat.graph.scopes import (
 )
 from tf1compat.library import gfile
 from tf1compat.library.saving import signatures
-from tf1compat.library.saving.loading import import_with_elements
+from tf1compat.library.saving.loading import import_message
 from tf1compat.library.saving.saver import Saver
 from tf1compat.library.variables.variable import local_variables_initializer
 from tf1compat.ops import ordering
@@ -165,7 +166,10 @@ def read_saved_model(saved_model_dir: Any) -> Any:
             f"SavedModel file does not exist at: {files.local_path(saved_model_dir)}/"
             f"{{{SAVED_MODEL_FILENAME_PBTXT}|{SAVED_MODEL_FILENAME_PB}}}"
         )
-    return read_message(path, protos.SavedModel, path.endswith("txt"))
+    model = read_message(path, protos.SavedModel, path.endswith("txt"))
+    if not model.meta_graphs:
+        raise DataLossError.of(f"{path} is damaged: it holds no graph.")
+    return model
 
 
 def _asset_paths(meta: Any, folder: str, scope: str | None) -> dict[str, str]:
@@ -199,7 +203,7 @@ def load(
             f"SavedModel {folder}. It has {[list(meta.meta_info_def.tags) for meta in metas]}."
         )
     with sess.graph.as_default():
-        saver = import_with_elements(meta, import_scope=import_scope, **saver_kwargs)[0]
+        saver = import_message(meta, _model_file(folder), import_scope=import_scope, **saver_kwargs)
     if saver:
         saver.restore(sess, _checkpoint_in(folder))
     first = [under_scope(name, import_scope) for name in _first_ops(meta)]
