@@ -33,6 +33,7 @@ class Operand:
 
         __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __pow__ = _operator
         __truediv__ = __rtruediv__ = __floordiv__ = __rfloordiv__ = __mod__ = _operator
+        __rmod__ = _operator
         __rpow__ = __matmul__ = __and__ = __or__ = __xor__ = __getitem__ = _operator
         __lt__ = __le__ = __gt__ = __ge__ = __neg__ = __abs__ = __invert__ = _operator
 

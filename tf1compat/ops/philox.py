@@ -16,7 +16,7 @@ from tf1compat.graph.registry import Array
 _MULTIPLIERS = np.uint64(0xD2511F53), np.uint64(0xCD9E8D57)
 _KEY_STEPS = np.outer(range(10), [0x9E3779B9, 0xBB67AE85]).astype(np.uint64)
 _LOW = np.uint64(0xFFFFFFFF)
-_SCRAMBLING_KEY = np.array([0x02461E293EC8F720], np.uint64)
+_SCRAMBLING_KEY = np.uint64(0x02461E293EC8F720)
 _CHUNK = 1 << 14  # Blocks that NumPy works on at a time, to stay within the cache.
 BLOCKS_PER_OUTPUT = 256
 

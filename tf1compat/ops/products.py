@@ -106,7 +106,7 @@ def _contracted_axes(a: Tensor, axes: Any) -> tuple[Any, Any]:
         axes = rules.known(axes)
         if axes is None:
             raise unsupported("tensordot over axes that are not known when the graph is built")
-    if np.isscalar(axes):
+    if isinstance(axes, int | np.integer):
         if not 0 <= axes <= (axes if a.rank is None else a.rank):
             raise ValueError(f"'axes' must be between 0 and the rank of {a}.")
         return range(-axes, 0), range(axes)

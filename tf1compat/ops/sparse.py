@@ -240,7 +240,8 @@ define("SparseTensorDenseMatMul", _matmul, _matmul_shape, static=[2], heavy=True
 def sparse_tensor_dense_matmul(
     sp_a: Any, b: TensorLike, adjoint_a: bool = False, adjoint_b: bool = False, name: Any = None
 ) -> Tensor:
-    inputs, options = as_sparse(sp_a).components, {"adjoint_a": adjoint_a, "adjoint_b": adjoint_b}
+    inputs = as_sparse(sp_a).components
+    options: dict[str, Any] = {"adjoint_a": adjoint_a, "adjoint_b": adjoint_b}
     with name_scope(name, "SparseTensorDenseMatMul", [*inputs, b]):
         return apply("SparseTensorDenseMatMul", *inputs, convert_to_tensor(b, name="b"), **options)
 

@@ -201,7 +201,9 @@ def _crossed(inputs: Any, name: str | None, is_hashed: bool, **attrs: Any) -> Sp
     if not isinstance(inputs, list):
         raise TypeError("Inputs must be a list")
     found = map(convert_to_tensor_or_sparse_tensor, inputs)
-    features = [x if x.dtype is dtypes.string else elementwise.to_int64(x) for x in found]
+    features: list[Any] = [
+        x if x.dtype is dtypes.string else elementwise.to_int64(x) for x in found
+    ]
     parts = [[x.components[i] for x in features if is_sparse(x)] for i in range(3)]
     dense, kind = (
         [x for x in features if not is_sparse(x)],

@@ -158,18 +158,11 @@ class Parametric(Distribution):
         given = [arguments[label] for label in labels]
         typed = [x for x in given if is_tensor(x)] or given
         real = convert_to_tensor(typed[0]).dtype.base_dtype
-        dtype, flags = (
-            dtypes.as_dtype(arguments.get("dtype", real)),
-            ("validate_args", "allow_nan_stats"),
-        )
+        dtype = dtypes.as_dtype(arguments.get("dtype", real))
+        validate, allow_nan = arguments["validate_args"], arguments["allow_nan_stats"]
         super().__init__(
-            dtype,
-            self._reparameterization,
-            *map(arguments.get, flags),
-            arguments,
-            None,
-            arguments["name"],
-        )  # type: ignore[arg-type]
+            dtype, self._reparameterization, validate, allow_nan, arguments, name=arguments["name"]
+        )
         with name_scope(self.name):
             found = {label: convert_to_tensor(x, real, label) for label, x in zip(labels, given)}
             checks = [

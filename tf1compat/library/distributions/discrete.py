@@ -208,7 +208,8 @@ class Poisson(Parametric):
         if (rate is None) == (log_rate is None):
             raise ValueError("Must specify exactly one of `rate` and `log_rate`.")
         (given,) = self._adopt(locals(), "log_rate" if rate is None else "rate")
-        self.rate, self.log_rate = (exp(given), given) if rate is None else (given, log(given))
+        self.rate: Tensor = exp(given) if rate is None else given
+        self.log_rate: Tensor = given if rate is None else log(given)
 
     def _sample_n(self, n: Any, seed: int | None = None) -> Tensor:
         return random_poisson(self.rate, [n], self.dtype, seed)

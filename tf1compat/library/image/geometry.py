@@ -112,7 +112,8 @@ def resize_with_crop_or_pad(image: TensorLike, target_height: Any, target_width:
         gains = [target - size for target, size in zip(targets, _extent(x))]
         kept = [target - _larger(gain, 0) for target, gain in zip(targets, gains)]
         cropped = crop_to_bounding_box(x, *(_larger(-gain // 2, 0) for gain in gains), *kept)
-        return pad_to_bounding_box(cropped, *(_larger(gain // 2, 0) for gain in gains), *targets)
+        top, left = (_larger(gain // 2, 0) for gain in gains)
+        return pad_to_bounding_box(cropped, top, left, *targets)
 
 
 def central_crop(image: TensorLike, central_fraction: float) -> Tensor:
@@ -122,7 +123,7 @@ def central_crop(image: TensorLike, central_fraction: float) -> Tensor:
         x = _image(image)
 
         def margin(size: Any) -> Any:
-            length = to_double(size) if is_tensor(size) else size
+            length: Any = to_double(size) if is_tensor(size) else size
             return (to_int32 if is_tensor(size) else int)((length - length * central_fraction) / 2)
 
         (height, width), (top, left) = _extent(x), map(margin, _extent(x))

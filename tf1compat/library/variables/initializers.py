@@ -128,7 +128,7 @@ class Identity(Initializer):
     def _make(self, shape: Any, dtype: dtypes.DType, whole: Any) -> Tensor:
         if len(shape) != 2:
             raise ValueError("Identity matrix initializer can only be used for 2D matrices.")
-        return self.gain * diagonals.eye(*map(int, shape), dtype=dtype)
+        return self.gain * diagonals.eye(int(shape[0]), int(shape[1]), dtype=dtype)
 
 
 def fans(shape: Any) -> tuple[int, int]:

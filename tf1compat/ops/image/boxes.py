@@ -49,7 +49,8 @@ def _suppress(
     sigma: Any = 0,
 ) -> tuple[Array, Array]:
     """The chosen places and their scores. `overlaps` compares one box with all."""
-    scores, chosen = scores.copy(), []
+    scores = scores.copy()
+    chosen: list[Any] = []
     waiting = np.flatnonzero(scores > least)
     while len(chosen) < count and len(waiting):
         chosen.append(best := waiting[scores[waiting].argmax()])
@@ -94,7 +95,7 @@ def _chosen_shape(
 
 define(
     "NonMaxSuppression",
-    lambda *inputs, iou_threshold: _by_iou(*inputs, iou_threshold)[0],
+    lambda boxes, scores, count, *, iou_threshold: _by_iou(boxes, scores, count, iou_threshold)[0],
     _chosen_shape,
     host=True,
 )
@@ -170,8 +171,10 @@ def _draw(images: Array, boxes: Array, colors: Array = ()) -> Array:
     images, (_, height, width, depth) = images.copy(), images.shape
     require(depth in (1, 3, 4), "Channel depth should be either 1 (GRY), 3 (RGB), or 4 (RGBA)")
     rows, columns = np.ogrid[:height, :width]
-    for image, corners in zip(images, boxes * np.float32([height - 1, width - 1] * 2), strict=True):
-        palette = itertools.cycle(colors if len(colors) else _COLORS)
+    for image, corners in zip(
+        images, boxes * np.array([height - 1, width - 1] * 2, np.float32), strict=True
+    ):
+        palette: Iterator[Any] = itertools.cycle(colors if len(colors) else _COLORS)
         for (top, left, bottom, right), color in zip(corners.astype(np.int64), palette):
             is_inside = (rows >= top) & (rows <= bottom) & (columns >= left) & (columns <= right)
             is_edge = (rows == top) | (rows == bottom) | (columns == left) | (columns == right)
@@ -194,7 +197,7 @@ def _random_box(words: Iterator[Any], size: Array, ratios: Sequence[float], shar
     """A box of a random aspect ratio and area within the given ranges, or None."""
     unit = philox.to_uniform(np.array([next(words)]), dtypes.float32)[0]
     ratio = unit * np.float32(ratios[1] - ratios[0]) + np.float32(ratios[0])
-    least, most = np.float32(shares) * np.float32(size[1]) * np.float32(size[0])
+    least, most = np.array(shares, np.float32) * np.float32(size[1]) * np.float32(size[0])
     height, tallest = round(np.sqrt(least / ratio)), round(np.sqrt(most / ratio))
     if round(tallest * ratio) > size[1]:
         tallest = int((size[1] + 0.5 - 1e-7) / ratio)
@@ -222,7 +225,11 @@ def _distorted_box(
         "No bounding boxes provided as input.",
     )
     whole = np.array([0, 0, *size])
-    objects = (boxes * np.float32([*size, *size])).astype(np.int64) if len(boxes) else whole[None]
+    objects = (
+        (boxes * np.tile(size, 2).astype(np.float32)).astype(np.int64)
+        if len(boxes)
+        else whole[None]
+    )
     covered, attempts = attrs.get("min_object_covered", covered), attrs["max_attempts"]
     words = iter(philox.Stream.reserve(np, op, run, attempts).words(4 * attempts))
     tries = (

@@ -231,7 +231,11 @@ def ctc_beam_search_decoder(
     top_paths: int = 1,
     merge_repeated: bool = True,
 ) -> tuple[list[SparseTensor], Tensor]:
-    attrs = {"beam_width": beam_width, "top_paths": top_paths, "merge_repeated": merge_repeated}
+    attrs: dict[str, Any] = {
+        "beam_width": beam_width,
+        "top_paths": top_paths,
+        "merge_repeated": merge_repeated,
+    }
     *parts, scores = apply("CTCBeamSearchDecoder", inputs, sequence_length, **attrs)
     return [SparseTensor(*parts[path::top_paths]) for path in range(top_paths)], scores
 

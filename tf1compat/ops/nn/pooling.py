@@ -91,9 +91,11 @@ def _pool(
         return apply(op_type + "3D" * (rank == 3), x, name=name, **attrs)
     with name_scope(name, f"{op_type}1d", [x]) as scope:
         height = 1 + windows.has_channels_first(layout)
-        sizes = [windows.with_height(numbers, layout) for numbers in (ksize, strides)]
+        ksize, strides = (windows.with_height(numbers, layout) for numbers in (ksize, strides))
         images = shaping.expand_dims(x, height)
-        pooled = _pool(op_type, 2, images, *sizes, padding, layout.replace("W", "HW"), scope)
+        pooled = _pool(
+            op_type, 2, images, ksize, strides, padding, layout.replace("W", "HW"), scope
+        )
         return shaping.squeeze(pooled, [height])
 
 
