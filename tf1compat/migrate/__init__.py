@@ -3,7 +3,12 @@
 import importlib
 from typing import Any
 
-_HOMES = {"from_jax": "bridge", "load_checkpoint": "inspection", "to_jax": "bridge"}
+_HOMES = {
+    "compare": "comparison",
+    "from_jax": "bridge",
+    "load_checkpoint": "inspection",
+    "to_jax": "bridge",
+}
 __all__ = sorted(_HOMES)
 
 

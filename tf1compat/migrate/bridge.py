@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import copy
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import jax
@@ -24,7 +25,7 @@ from tf1compat.migrate.export.shipped.arrays import flatten
 from tf1compat.migrate.trees import Tree
 from tf1compat.runtime import staging
 from tf1compat.runtime.plan import Plan, with_inner_ops
-from tf1compat.runtime.state import initialized
+from tf1compat.runtime.state import State, initialized
 from tf1compat.runtime.trace import Trace
 
 _TRIAL_SIZES = (840, 1680)  # For unknown dimensions. They divide by every number up to eight.
@@ -49,6 +50,27 @@ def session_or_default(session: Any) -> Any:
 
 def current_value(session: Any, variable: Operation) -> np.ndarray:
     return np.array(initialized(session._state.snapshot(variable), variable))
+
+
+def twin(session: Any, values: Mapping[Operation, Array] | None = None) -> Any:
+    """A session with variables of its own, which shares this one's queues and tables."""
+    other = copy.copy(session)
+    other._state = State()
+    if values is None:
+        values = {key: session._state.snapshot(key) for key in list(session._state)}
+    for key, value in values.items():
+        if value is not None:
+            other._state.store(key, value)
+    return other
+
+
+def dense(gradient: Any) -> np.ndarray:
+    """A fetched value as an array, also if it is an IndexedSlicesValue."""
+    if not hasattr(gradient, "dense_shape"):
+        return np.asarray(gradient)
+    whole = np.zeros(gradient.dense_shape, gradient.values.dtype)
+    np.add.at(whole, gradient.indices, gradient.values)
+    return whole
 
 
 def _concrete_tensors(plan: Plan) -> set[Tensor]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -12,14 +11,13 @@ import numpy as np
 
 from tf1compat.graph.nodes import Operation, Tensor, ancestors
 from tf1compat.migrate import trees
-from tf1compat.migrate.bridge import MigrationError
+from tf1compat.migrate.bridge import MigrationError, twin
 from tf1compat.migrate.export import naming
 from tf1compat.migrate.export.run import Run, derivations_in
 from tf1compat.ops.gradients import Derivations
 from tf1compat.runtime.call import Call, fetch_key
 from tf1compat.runtime.plan import Plan
 from tf1compat.runtime.session import Session
-from tf1compat.runtime.state import State
 
 
 class _Stop(BaseException):
@@ -55,17 +53,9 @@ def as_run(session: Any, fetches: Any, feed_dict: Any) -> Run:
     writes = [op for op in call.plan.ops if op.written_variables()]
     losses = [y for each in derivations_in(call.plan) for y in each.ys if not y.op.block]
     plan = Plan([*numeric, *losses], writes, feeds)
-    return Run(session, plan, numeric, {t: np.array(x) for t, x in feeds.items()}, naming.Names())
-
-
-def _frozen(run: Run) -> Run:
-    """With the variables as they are now, in a session that stays open."""
-    session = run.session = copy.copy(run.session)
-    state, session._state = session._state, State()
-    for variable in set(run.plan.aliases.values()):
-        if (value := state.snapshot(variable)) is not None:
-            session._state.store(variable, value)
-    return run
+    return Run(
+        session, plan, numeric, {t: np.array(x) for t, x in feeds.items()}, naming.Names(plan.ops)
+    )
 
 
 def watch(start: Callable[[], Any], chosen: int | None, export: Callable[[Run, int], Any]) -> None:
@@ -84,7 +74,7 @@ def watch(start: Callable[[], Any], chosen: int | None, export: Callable[[Run, i
             for t in call.fetched
         )
         if feed_dict and computes and not fallback and not is_training(call.plan):
-            fallback.append((_frozen(as_run(session, fetches, feed_dict)), count))
+            fallback.append((as_run(twin(session), fetches, feed_dict), count))
         return is_training(call.plan)
 
     def run(

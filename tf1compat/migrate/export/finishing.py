@@ -8,11 +8,19 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from tf1compat.migrate.export import naming, sizes, values
+from tf1compat.migrate.export import naming, rolling, sizes, values
 from tf1compat.migrate.export.values import ALIAS, Value, code, literal, walk
 
 _MAKERS = ("jnp.zeros(", "jnp.ones(", "jnp.full(", "jax.random.", "truncated_normal(")
-_PRODUCTS = ("_0 @ _1", "conv2d(", "conv2d_transpose(", "lstm_cell(", "gru_cell(")
+_PRODUCTS = (
+    "_0 @ _1",
+    "dense(",
+    "conv(",
+    "conv2d(",
+    "conv2d_transpose(",
+    "lstm_cell(",
+    "gru_cell(",
+)
 
 
 def _simplified(value: Value) -> Value:
@@ -23,6 +31,8 @@ def _simplified(value: Value) -> Value:
         return inner
     if value.form == "_0.swapaxes(0, 1)" and value.args[0].form == value.form:
         return value.args[0].args[0]
+    if value.form == "_0.shape[0]" and (sequences := rolling.batch_major(value.args[0])):
+        return dataclasses.replace(value, args=(sequences,))
     return value
 
 

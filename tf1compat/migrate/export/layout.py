@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from tf1compat.migrate.export import values
@@ -76,10 +76,12 @@ def computed_by(results: Sequence[Value], everything: Sequence[Value]) -> set[Va
     return inside
 
 
-def with_extras(results: Sequence[Value], everything: Sequence[Value]) -> list[Value]:
+def with_extras(
+    results: Sequence[Value], everything: Sequence[Value], apart: Collection[Value] = ()
+) -> list[Value]:
     """The results, and whatever else of their function's the rest of the program needs."""
     inside = computed_by(results, everything) | set(results)
-    needed = {value for value in walk(everything, inside.__contains__) if value in inside}
+    needed = inside.intersection(walk(everything, {*inside, *apart}.__contains__))
     return [*results, *sorted(needed - set(results), key=lambda value: value.serial)]
 
 

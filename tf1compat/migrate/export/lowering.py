@@ -132,7 +132,8 @@ class Lowering:
         if value.op is None and not isinstance(value.index, str) and value.role != "input":
             value.op, value.tensor, value.dtype = tensor.op, tensor, tensor.value_dtype.numpy
             value.dims = value.dims if dims is None or value.constant is not None else dims
-            value.hint = value.hint or naming.scope_name(tensor.op)
+            kind = "zeros" if value.form.startswith("jnp.zeros") else "mask" * (value.dtype == bool)
+            value.hint = value.hint or kind or naming.scope_name(tensor.op)
         return value
 
     # Lowering

@@ -73,6 +73,8 @@ def result_name(tensor: Tensor) -> str:
 def scope_name(op: Operation) -> str:
     """A name for a step on the way to a statement's result: that result's, or a scope's."""
     scopes = [part for part in op.name.split("/")[:-1] if not re.match("while|cond", part)]
+    if scopes and re.search(r"_cell(_\d+)?$", scopes[-1]):
+        return "h"
     return assigned_name(op) or (scopes[-1] if scopes else "x")
 
 
@@ -95,11 +97,13 @@ def _contents(thing: Any, path: tuple[str, ...]) -> Iterable[tuple[tuple[str, ..
 class Names:
     """How the running program reaches its tensors and variables: `weights["out"]`, `model.loss`."""
 
-    def __init__(self) -> None:
+    def __init__(self, ops: Iterable[Operation]) -> None:
+        files = {op.source.file for op in ops}
         self._paths: dict[Tensor, tuple[str, ...]] = {}
         frames, frame = [], sys._getframe()
         while frame.f_back and (frame := frame.f_back):
-            frames += [frame] * _is_the_users(frame.f_globals.get("__name__"))
+            is_main = frame.f_globals is getattr(sys.modules["__main__"], "__dict__", None)
+            frames += [frame] * (is_main or frame.f_code.co_filename in files)
         spaces = [space for frame in frames[::-1] for space in (frame.f_globals, frame.f_locals)]
         level: Any = [((name,), item) for space in spaces for name, item in dict(space).items()]
         for _ in range(_DEEPEST + 1):

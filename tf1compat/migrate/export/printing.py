@@ -12,10 +12,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from tf1compat.migrate.export import naming
-from tf1compat.migrate.export.values import DEF, Value, depends, in_order, parsed, slot, walk
+from tf1compat.migrate.export.values import DEF, Value, depends, in_order, parsed, place, slot, walk
 
 WIDTH = 88
 _MOST_UNPACKED = 8
+_LONGEST_ENTRY = 56
 _INFERS_TYPE = ("array", "arange", "full")
 _MOVING = re.compile(r"_0\.(reshape|swapaxes|transpose|astype)\(")
 _SIMPLE_POWER = re.compile(r"(?<![\w.\])])(-?[\w.]+) \*\* (-?[\w.]+)(?![\w.\[(])")
@@ -98,8 +99,8 @@ def _is_cheap(value: Value) -> bool:
     )
 
 
-def _is_display(value: Value) -> bool:
-    return isinstance(parsed(value.form), ast.Dict | ast.Tuple | ast.List)
+def _is_deep_scope(value: Value) -> bool:
+    return value.dtype is None and len(place(value)[1]) > 1
 
 
 class Body:
@@ -188,7 +189,9 @@ class Body:
                 self._name_for_now(value)
             elif value.form == DEF and not self._fits_a_lambda(value):
                 self._name_for_now(value)
-            if value.form != DEF and not _is_display(value):
+            if isinstance(parsed(value.form), ast.Dict):
+                self._shorten_entries(value)
+            elif value.form != DEF:
                 self._shorten(value, WIDTH - indent)
 
     def _name_for_now(self, value: Value) -> None:
@@ -206,6 +209,13 @@ class Body:
         lines = self._nested(value).statements("")
         return len(lines) == 1 and len(lines[0]) < 60
 
+    def _shorten_entries(self, display: Value) -> None:
+        """A dict or a call can spread over lines, but a long sum cannot."""
+        for entry in (entry for entry in display.args if entry in self.uses):
+            expression = self.expression(entry)
+            if _entries(expression) is None and len(_text(expression)) > _LONGEST_ENTRY:
+                self._name_for_now(entry)
+
     def _shorten(self, value: Value, width: int) -> None:
         """Give lines to the longest arguments, until the rest fits beside its name."""
         label = len(self.names.get(value, "return"))
@@ -215,7 +225,24 @@ class Body:
             inside = [a for a in value.args if a not in self.names and a in self.uses and a.args]
             lengths = {arg: len(_text(self.expression(arg))) for arg in inside}
             is_call = isinstance(parsed(value.form), ast.Call)
-            worthy = [a for a in inside if lengths[a] > 12 and not (is_call and _is_cheap(a))]
+            scopes = [
+                x
+                for a in inside
+                for x in (a, *a.args)
+                if _is_deep_scope(x) and x in self.uses and x not in self.names
+            ]
+            if scopes and not is_call:
+                self._name_for_now(scopes[0])
+                continue
+            if value is self.result:  # Its tuples are no things to name, and their parts are.
+                inside = [x for a in inside for x in (a.args if a.form[0] == "(" else [a])]
+                inside = [x for x in inside if x not in self.names and x.form[0] != "{"]
+                lengths = {arg: len(_text(self.expression(arg))) for arg in inside}
+            worthy = [
+                a
+                for a in inside
+                if a in self.uses and lengths[a] > 12 and not (is_call and _is_cheap(a))
+            ]
             if not worthy:
                 return
             self._name_for_now(max(worthy, key=lambda a: (not _is_cheap(a), lengths[a])))

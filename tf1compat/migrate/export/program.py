@@ -131,12 +131,13 @@ class Program:
         if found is not None:
             self._define_forward([found, *self._state_from(found)])
         changes: dict[Value, Value] = {}
+        totals = [self.roots[loss] for loss in losses]
         for loss in losses:
             value, others = self.roots[loss], [v for k, v in self.roots.items() if k not in losses]
             label = naming.identifier(value.name or "loss") if len(losses) > 1 else "loss"
             name = next(naming.variants(f"{label}_fn", self.losses))
             value.name = value.name or "loss"
-            results = [value] if changes else layout.with_extras([value], others)
+            results = [value] if changes else layout.with_extras([value], others, totals)
             wanted = {
                 gradient: (param, self.roots.get(gradient, argument))
                 for gradient, (param, argument) in self._wanted.get(loss, {}).items()

@@ -115,7 +115,7 @@ def write(run: Run, folder: Path, origin: str) -> list[str]:
         for name, tree in trees.items():
             arrays.save(folder / f"{name}.npz", tree)
         if program.constants:
-            np.savez_compressed(folder / "constants.npz", **program.constants)
+            np.savez(folder / "constants.npz", **program.constants)
     except BaseException:
         shutil.rmtree(folder)
         raise

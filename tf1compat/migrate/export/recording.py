@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import functools
 from typing import Any
 
@@ -13,13 +12,12 @@ from tf1compat.errors import OpError
 from tf1compat.graph import registry
 from tf1compat.graph.build import is_tensor
 from tf1compat.graph.nodes import Operation, Tensor
-from tf1compat.migrate.bridge import current_value
+from tf1compat.migrate.bridge import current_value, dense, twin
 from tf1compat.migrate.draws import DRAWS
 from tf1compat.migrate.export.program import Program
 from tf1compat.migrate.export.run import Loss
 from tf1compat.migrate.export.shipped.arrays import flatten
 from tf1compat.runtime.plan import with_inner_ops
-from tf1compat.runtime.state import State
 
 STEPS = 3
 _JIGGLES = 2
@@ -48,14 +46,6 @@ def _fix_the_noise(ops: list[Operation]) -> None:
             op.attrs["_fixed_noise"] = True  # Code that was compiled before is not for this op.
 
 
-def _dense(value: Any) -> np.ndarray:
-    if not hasattr(value, "dense_shape"):
-        return np.asarray(value)
-    whole = np.zeros(value.dense_shape, value.values.dtype)
-    np.add.at(whole, value.indices, value.values)
-    return whole
-
-
 class Recording:
     """This changes the graph's random ops, so the program cannot go on afterwards."""
 
@@ -72,8 +62,9 @@ class Recording:
         }
         self._first = {variable: current_value(run.session, variable) for variable in self._names}
         self.variables = {self._names[variable]: x for variable, x in self._first.items()}
-        self._session = copy.copy(run.session)
-        self._session._calls = {}
+        self._session = twin(run.session, {})
+        self._session._calls = {}  # What was planned before has the old random ops.
+        self._forward = {str(i): t for i, t in enumerate(program.predicted) if t is not None}
         _fix_the_noise(run.plan.ops)
 
         self.expected = self._observe(self._first)
@@ -83,6 +74,9 @@ class Recording:
             name: np.array(max(_distance(other.get(name), value) for other in others))
             for name, value in self.expected.items()
         }
+        for name, value in self._on_half_the_batch().items():
+            self.expected[f"half/{name}"] = np.asarray(value)
+            self.slack[f"half/{name}"] = self.slack[f"forward/{name}"]
 
     def _jiggled(self, noise: np.random.Generator) -> dict[Operation, np.ndarray]:
         """The parameters with their last bits changed, to see how far rounding alone carries."""
@@ -94,9 +88,7 @@ class Recording:
         return changed
 
     def _start_from(self, variables: dict[Operation, np.ndarray]) -> None:
-        self._session._state = State()
-        for variable, value in variables.items():
-            self._session._state.store(variable, value)
+        self._session = twin(self._session, variables)
         self._session.run(
             [slot.initializer for slot in sorted(self._program.lowered.absorbed, key=id)]
         )
@@ -117,15 +109,14 @@ class Recording:
         return {"terms": terms if is_plain else [], "grads": grads}
 
     def _observe(self, variables: dict[Operation, np.ndarray]) -> Arrays:
+        self._start_from(variables)
         program, session = self._program, self._session
-        forward = {str(i): t for i, t in enumerate(program.predicted) if t is not None}
         fetches = {
-            "forward": forward,
+            "forward": self._forward,
             "losses": {name: self._loss_fetches(loss) for name, loss in program.losses.items()},
             "outputs": program.outputs,
             "writes": [op for op in program.lowered.ops if op.written_variables()],
         }
-        self._start_from(variables)
         runs = [session.run(fetches, self._feeds) for _ in range(STEPS if program.trains else 1)]
         seen: dict[str, Any] = {"forward": runs[0]["forward"], "losses": runs[0]["losses"]}
         for found in seen["losses"].values():
@@ -134,11 +125,9 @@ class Recording:
         if program.trains:
             seen["outputs"] = {str(step): run["outputs"] for step, run in enumerate(runs)}
             seen["trained"] = {name: current_value(session, v) for v, name in self._names.items()}
-        self._start_from(variables)
-        seen["half"] = self._on_half_the_batch(forward)
-        return {name: _dense(value) for name, value in flatten(seen).items()}
+        return {name: dense(value) for name, value in flatten(seen).items()}
 
-    def _on_half_the_batch(self, forward: dict[str, Tensor]) -> dict[str, Any]:
+    def _on_half_the_batch(self) -> dict[str, Any]:
         """Only if the graph itself takes any size of batch."""
         inputs = [value for value in self._program.inputs.values() if value.dims]
         sizes = {len(self.batch[value.name]) for value in inputs}
@@ -149,8 +138,9 @@ class Recording:
         ):
             return {}
         half = {value.tensor: self.batch[value.name][: min(sizes) // 2] for value in inputs}
+        self._start_from(self._first)
         try:
-            return self._session.run(forward, self._feeds | half)
+            return self._session.run(self._forward, self._feeds | half)
         except OpError:
             return {}
 

@@ -92,6 +92,7 @@ class LoweredRun(Lowering):
         self._deciding, self._learned = _deciding(plan), self._learned_ops()
         self.losses: list[Loss] = []
         self._gradients: dict[Tensor, tuple[Derivation, Tensor]] = {}
+        self._slopes: dict[int, dict[Value, Value]] = {}
         self._survey_gradients()
         self.opaque.update(run.feeds, self.targets)
         for tensor, value in sorted(run.feeds.items(), key=lambda pair: pair[0].op.id):
@@ -106,7 +107,9 @@ class LoweredRun(Lowering):
         plan = self.run.plan
         found = {*self.params.paths, *(v for op in plan.ops for v in op.written_variables())}
         for op in plan.ops:
-            if any(t.op in found and t not in plan.feeds for t in op.inputs):
+            if "forward" in op.attrs or any(
+                t.op in found and t not in plan.feeds for t in op.inputs
+            ):
                 found.update(() if op.definition.shape_only else [op])
         return found
 
@@ -132,7 +135,7 @@ class LoweredRun(Lowering):
 
     def _instead(self, tensor: Tensor, problem: Exception) -> Value:
         op = tensor.op
-        is_data = op not in self._learned and not op.block and "forward" not in op.attrs
+        is_data = op not in self._learned and not op.block
         if not is_data or tensor.dtype.on_host or not op.graph.is_feedable(tensor):
             return super()._instead(tensor, problem)
         self.reasons[tensor] = problem
@@ -221,13 +224,28 @@ class LoweredRun(Lowering):
             whole = self._inner_gradient(derivation, x)
         if isinstance(derivation.terms[x][0], IndexedSlices):
             return dataclasses.replace(values.alias(computed), dense=whole)
-        whole.name = whole.name if whole.index else self.run.names.of_result(tensor)
-        return whole if whole.index else self.described(whole, tensor, self.value(x).dims)
+        if not isinstance(whole.index, str):
+            whole.name, whole.hint = self.run.names.of_result(tensor), f"d_{_label(self.value(x))}"
+        return self.described(whole, tensor, self.value(x).dims)
 
     def _inner_gradient(self, derivation: Derivation, x: Tensor) -> Value:
-        """jax.grad of a function that computes the same again, from its own parameter."""
-        point, total = self.value(x), self._total(derivation)
-        root = point.args[0] if point.form == values.ALIAS else point
-        local = given("local", hint=root.name or root.hint, dims=point.dims, dtype=point.dtype)
-        (body,) = values.rewrite([total], {point: local})
-        return code(f"jax.grad({values.function('total', [local], body)})({point})")
+        """jax.grad of a function that computes the same again, from its own parameters."""
+        point, found = self.value(x), self._slopes.setdefault(id(derivation), {})
+        if point not in found:
+            points = [*{self.value(x): None for x in derivation.xs if derivation.terms[x]}]
+            # A parameter would cut the path from an earlier point through a later one.
+            if not set(points).isdisjoint(values.walk(arg for p in points for arg in p.args)):
+                points = [point]
+            params = [given("local", hint=_label(p), dims=p.dims, dtype=p.dtype) for p in points]
+            (body,) = values.rewrite([self._total(derivation)], dict(zip(points, params)))
+            which = f", {tuple(range(len(points)))}" * (len(points) > 1)
+            slope = f"jax.grad({values.function('total', params, body)}{which})"
+            found |= zip(
+                points, values.unbundle(code(f"{slope}({values.listed(points)})"), len(points))
+            )
+        return found[point]
+
+
+def _label(point: Value) -> str:
+    inner = point.args[0] if point.form == values.ALIAS else point
+    return point.name or inner.name or inner.hint

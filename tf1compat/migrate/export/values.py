@@ -251,7 +251,9 @@ def walk(roots: Iterable[Value], stop: Callable[[Value], bool] = lambda _: False
 
 def in_order(roots: Iterable[Value]) -> list[Value]:
     """Like `walk`, and as nearly as can be in order of creation."""
-    return walk(sorted(walk(roots), key=lambda value: value.serial))
+    roots = [*roots]
+    computed = (v for v in walk(roots) if v.constant is None and not isinstance(v.index, str))
+    return walk([*sorted(computed, key=lambda value: value.serial), *roots])
 
 
 def rewrite(

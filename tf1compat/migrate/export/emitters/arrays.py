@@ -52,7 +52,8 @@ emit("InvertPermutation", "jnp.argsort({})")
 @emits("StopGradient PreventGradient")
 def _stop_gradient(op: Operation, run: Any, x: Value) -> Any:
     is_given = x.role == "input" and x.tensor not in run.targets
-    return x if is_given or x.constant is not None else f"lax.stop_gradient({x})"
+    is_drawn = x.op is not None and x.op.type.endswith("CandidateSampler")
+    return x if is_given or is_drawn or x.constant is not None else f"lax.stop_gradient({x})"
 
 
 @emits("Range")
@@ -158,10 +159,11 @@ def _slice(x: Value, begin: Value, size: Value) -> str:
 
 
 @emits("Select")
-def _select(condition: Value, x: Value, y: Value) -> str:
+def _select(condition: Value, x: Value, y: Value) -> Value:
     rows = ", None" * (ranked(x) - 1) if condition.rank == 1 else ""
     x, y = (literal(0) if v.form == "jnp.zeros_like(_0)" else v for v in (x, y))
-    return f"jnp.where({condition}{f'[:{rows}]' if rows else ''}, {x}, {y})"
+    hint = ("output" if x.is_python else y.hint) if y.hint in ("c", "h") else ""
+    return code(f"jnp.where({condition}{f'[:{rows}]' if rows else ''}, {x}, {y})", hint=hint)
 
 
 @emits("Gather GatherV2 ResourceGather")

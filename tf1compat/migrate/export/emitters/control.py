@@ -86,8 +86,9 @@ def scan(
 ) -> Any:
     """The last carry and the `count` stacked outputs."""
     start = bundle([array(value) for value in first])
-    start.hint = start.hint or "carry"
-    last, stacked = unbundle(code(f"lax.scan({step}, {start}, {bundle(xs)}{how})"), 2)
+    inputs = bundle(xs)
+    start.hint, inputs.hint = start.hint or "carry", inputs.hint or "inputs"
+    last, stacked = unbundle(code(f"lax.scan({step}, {start}, {inputs}{how})"), 2)
     last.hint, stacked.hint = "carry", "outputs"
     outputs = unbundle(stacked, count)
     for output in outputs:

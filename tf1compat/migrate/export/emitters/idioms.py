@@ -38,7 +38,7 @@ def _truncated_normal(m: Match) -> str:
 def _dropout(m: Match) -> Any:
     if (m.low.known, m.high.known) != (0, 1):
         return None
-    shape = sizes.static(m.shape)
+    shape, m.rate.hint = sizes.static(m.shape), "rate"
     is_own = same(shape, sizes.static(sizes.shape_of(m.x)))
     key = m.run.subkey(m.tensors["unit"].op)
     return f"dropout({key}, {m.x}, {m.rate}{'' if is_own else f', {shape}'})"
@@ -51,6 +51,7 @@ def _dropout(m: Match) -> Any:
     Log1p(Exp(Select(above, Neg(x), x))))""",
 )
 def _sigmoid_cross_entropy(m: Match) -> Any:
+    m.labels.hint = "targets"
     return f"optax.sigmoid_binary_cross_entropy({m.x}, {m.labels})"
 
 
@@ -97,6 +98,20 @@ def _mean_of_few_losses(m: Match) -> Any:
     dims = m.losses.dims
     is_whole = dims is not None and None not in dims and m.count.known == math.prod(dims)
     return is_whole and m.total.dims == () and f"jnp.mean({m.losses})"
+
+
+@idiom(
+    """ConcatV2(Sub(Add(Sum(Mul(StridedSlice(x, _, _, _), Reshape(StridedSlice(rows, _, _, _), _)),
+    2), Reshape(StridedSlice(biases, _, _, _), _)), Log(label_counts)),
+    Sub(Add(MatMul(), StridedSlice(biases, _, _, _)), Log(sampled_counts)), 1)"""
+)
+def _sampled_logits(m: Match) -> Any:
+    drawn = m.sampled_counts.op
+    if drawn is None or not drawn.type.endswith("CandidateSampler") or m.rows.form != "_0[_1]":
+        return None
+    m.rows.hint, m.biases.hint, m.rows.args[1].hint = "weights", "biases", "classes"
+    arguments = listed([m.x, m.rows, m.biases, m.label_counts, m.sampled_counts])
+    return code(f"sampled_logits({arguments})", hint="logits")
 
 
 @idiom("Sub(1, Sub(1, x))")

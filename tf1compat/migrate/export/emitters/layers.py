@@ -19,6 +19,18 @@ def _scope(**weights: Value) -> Value | None:
     return scopes.pop() if len(scopes) == 1 else None
 
 
+@idiom("Add((product := _), bias)")
+def _dense_or_conv(m: Match) -> Any:
+    if not m.product.form.startswith(("_0 @ _1", "conv2d(_0, _1")) or m.product.form[7:8] == ".":
+        return None
+    x, kernel, *rest = m.product.args
+    scope = _scope(kernel=kernel, bias=m.bias)
+    if scope is None:
+        return None
+    call = "conv(_0, _1" + m.product.form[13:] if "conv" in m.product.form else "dense(_0, _1)"
+    return Value(call, (scope, x, *rest))
+
+
 def _are_split(m: Match, *names: str) -> bool:
     split = m.tensors[names[0]].op
     return list(split.outputs) == [m.tensors[name] for name in names]
@@ -65,16 +77,13 @@ def _when_training(tensor: Tensor, flag: Tensor | None) -> Tensor:
     return tensor
 
 
-def _momentum(writer: Operation, statistic: Tensor, flag: Tensor | None) -> float | None:
+def _momentum(writer: Operation, average: Operation, statistic: Tensor, flag: Any) -> float | None:
     """For an op that does `average -= (average - statistic) * (1 - momentum)`, in training only."""
     is_guarded = writer.type == "Cond" and writer.inputs[0] is flag
     if is_guarded and any(op.written_variables() for op in writer.attrs["otherwise"].ops):
         return None
-    writes = (
-        [op for op in writer.attrs["then"].ops if op.written_variables()]
-        if is_guarded
-        else [writer]
-    )
+    ops = writer.attrs["then"].ops if is_guarded else [writer]
+    writes = [op for op in ops if average in op.written_variables()]
     step = writes[0].inputs[-1].op
     if len(writes) > 1 or not writes[0].type.startswith("AssignSub") or step.type != "Mul":
         return None
@@ -91,7 +100,7 @@ def _momentum(writer: Operation, statistic: Tensor, flag: Tensor | None) -> floa
     if switch.type != "Cond" or switch.inputs[0] is not flag:
         return None
     on, off = (static_value(block.results[0]) for block in switch.blocks)
-    return float(on) if on is not None and off == 1 else None
+    return round(float(on), 6) if on is not None and off == 1 else None
 
 
 def _batch_norm(
@@ -111,13 +120,18 @@ def _batch_norm(
     writers = [[op for op in run.ops if average in op.written_variables()] for average in averages]
     if state is None or [*map(len, writers)] not in ([0, 0], [1, 1]):
         return None
-    momenta = {_momentum(op, it, flag) for ops, it in zip(writers, statistics) for op in ops}
+    momenta = {
+        _momentum(op, *of, flag) for ops, *of in zip(writers, averages, statistics) for op in ops
+    }
     if None in momenta or len(momenta) > 1:
         return None
     training = literal(True) if flag is None else run.value(flag)
-    arguments = listed([scope, state, x, training, momenta.pop() if momenta else 1.0])
-    ddof = options(ddof=(settings["ddof"], 0))
-    y, new = unbundle(code(f"batch_norm({arguments} {literal(settings['epsilon'])}{ddof})"), 2)
+    how = options(
+        momentum=(momenta.pop() if momenta else 0.99, 0.99),
+        epsilon=(float(f"{settings['epsilon']:.6g}"), 1e-3),
+        ddof=(settings["ddof"], 0),
+    )
+    y, new = unbundle(code(f"batch_norm({scope}, {state}, {x}, {training}{how})"), 2)
     new.hint = f"{scope.index}_state"
     for ops, average, key in zip(writers, averages, ("moving_mean", "moving_variance")):
         for op in ops:

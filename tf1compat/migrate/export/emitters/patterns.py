@@ -57,7 +57,11 @@ class Match:
             return False
         if op.type == "BiasAdd" and op.attrs["data_format"] != "NHWC":
             return False
-        if op.type == "MatMul" and (op.attrs["transpose_a"] or op.attrs["transpose_b"]):
+        if (
+            op.type == "MatMul"
+            and pattern.args
+            and (op.attrs["transpose_a"] or op.attrs["transpose_b"])
+        ):
             return False
         parts = zip(pattern.args, op.inputs, self.run.operands[op])
         is_whole = len(pattern.args) in (0, len(op.inputs))

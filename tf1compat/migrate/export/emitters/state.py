@@ -91,7 +91,7 @@ class _Symbols:
 
 
 def _apply(rule: str, op: Operation, run: Any, *inputs: Value) -> list[Value]:
-    tables, given = updates._parts(op, inputs)
+    tables, given = updates.parts(op, inputs)
     ids, gradient = given.pop("indices", None), given.pop("grad")
     given |= {key: op.attrs[key] for key in ("use_nesterov", "update_slots") if key in op.attrs}
     if ids is not None:
@@ -104,7 +104,7 @@ def _apply(rule: str, op: Operation, run: Any, *inputs: Value) -> list[Value]:
     if ids is not None:
         gradient, *held = (code(f"{x}[{ids}]", dtype=x.dtype) for x in [gradient, *tables])
         gradient.comment = "TF1 updates only the rows that were looked up."
-    results = updates._FORMULAS[rule](_Symbols(), *held, grad=gradient, **given)
+    results = updates.FORMULAS[rule](_Symbols(), *held, grad=gradient, **given)
     for position, (table, new) in enumerate(zip(tables, results, strict=True)):
         write(run, op, new if ids is None else f"{table}.at[{ids}].set({new})", position)
     return []

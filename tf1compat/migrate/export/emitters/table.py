@@ -53,8 +53,15 @@ def emit_calls(module: str, names: str) -> None:
 
 def options(**given: Any) -> str:
     """Keyword arguments, each as (value, default). One that has its default is left out."""
-    chosen = {k: x for k, (x, default) in given.items() if getattr(x, "known", x) != default}
-    return "".join(f", {name}={lift(value)}" for name, value in chosen.items())
+
+    def is_default(value: Any, default: Any) -> bool:
+        if isinstance(value, Value):
+            return value.constant is not None and value.known == default
+        return bool(value == default)
+
+    return "".join(
+        f", {key}={lift(pair[0])}" for key, pair in given.items() if not is_default(*pair)
+    )
 
 
 def ranked(value: Value) -> int:

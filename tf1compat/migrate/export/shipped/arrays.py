@@ -29,7 +29,7 @@ def nest(flat):
 
 
 def save(path, tree):
-    np.savez_compressed(path, **flatten(tree))
+    np.savez(path, **flatten(tree))
 
 
 def load(path):

@@ -10,11 +10,19 @@ from jax import lax
 # Layers
 
 
+def dense(params, x):
+    return x @ params["kernel"] + params["bias"]
+
+
 def conv2d(x, kernel, strides=(1, 1), padding="SAME", **options):
     layout = ("NHWC", "HWIO", "NHWC")  # TF1's. JAX's default has the channels first.
     return lax.conv_general_dilated(
         x, kernel, strides, padding, dimension_numbers=layout, **options
     )
+
+
+def conv(params, x, **options):
+    return conv2d(x, params["kernel"], **options) + params["bias"]
 
 
 def conv2d_transpose(x, kernel, size, strides, padding):
@@ -84,7 +92,7 @@ def normalize(x, mean, variance, scale, offset, epsilon):
     return (x - mean) * (scale * lax.rsqrt(variance + epsilon)) + offset
 
 
-def batch_norm(params, state, x, training, momentum, epsilon, ddof=0):
+def batch_norm(params, state, x, training, momentum=0.99, epsilon=1e-3, ddof=0):
     """Returns the normalized x, and the new moving averages."""
     mean, variance = state["moving_mean"], state["moving_variance"]
     if training:
@@ -128,6 +136,15 @@ def softmax_cross_entropy(logits, labels):
     excess = lax.stop_gradient(jnp.sum(labels, axis=-1) - 1)
     correction = excess * (lax.stop_gradient(total) - total)
     return optax.softmax_cross_entropy(logits, labels) + correction
+
+
+def sampled_logits(x, weights, biases, label_counts, sampled_counts):
+    """The weights and biases are those of the labels, then of the sampled classes."""
+    count = label_counts.size
+    own = jnp.einsum("bd,btd->bt", x, weights[:count].reshape(len(x), -1, x.shape[1]))
+    own += biases[:count].reshape(own.shape) - jnp.log(label_counts)
+    others = x @ weights[count:].T + biases[count:] - jnp.log(sampled_counts)
+    return jnp.concatenate([own, others], axis=1)
 
 
 def maximum(x, y):
