@@ -15,7 +15,6 @@ import jax
 from jax import lax
 
 from tf1compat.graph.build import convert_to_tensor
-from tf1compat.graph.evaluation import Evaluator
 from tf1compat.graph.nodes import Block, Operation, Tensor
 from tf1compat.graph.registry import Array
 from tf1compat.ops import blocks, gradients
@@ -23,7 +22,7 @@ from tf1compat.ops import blocks, gradients
 
 def _overridden(
     op: Operation,
-    run: Evaluator,
+    run: Any,
     *inputs: Array,
     body: Block,
     backward: Block,

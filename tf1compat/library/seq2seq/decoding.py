@@ -171,7 +171,7 @@ def dynamic_decode(
             steps = reduce_max(helper.sequence_length)  # type: ignore[attr-defined]
             times = range_(maximum(steps if limit is None else minimum(steps, limit), 0))
             end, outputs = scan_over(
-                lambda *now: _advance(decoder, *now, impute_finished), start, times
+                lambda now, time: _advance(decoder, now, time, impute_finished), start, times
             )
         else:
             end, outputs = _until_finished(decoder, start, limit, impute_finished)
