@@ -1,4 +1,4 @@
-"""Input pipelines against answers from TensorFlow 1.15.
+"""Input pipelines, and other cases of several runs, against answers from TensorFlow 1.15.
 
 Each other file here has functions named case_*, which run in an empty folder and a new graph.
 To record their answers again, run this file with TensorFlow 1.15's Python:

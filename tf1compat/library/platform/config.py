@@ -19,6 +19,7 @@ def _option(value: Any) -> tuple[Callable[[], Any], Callable[..., None]]:
 get_soft_device_placement, set_soft_device_placement = _option(False)
 get_inter_op_parallelism_threads, set_inter_op_parallelism_threads = _option(0)
 get_intra_op_parallelism_threads, set_intra_op_parallelism_threads = _option(0)
+get_log_device_placement, set_log_device_placement = _option(False)
 get_jit, set_jit = _option(False)
 get_experimental_options, set_experimental_options = _option({})
 

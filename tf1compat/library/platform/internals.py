@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import inspect
-import json
 import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -60,21 +59,3 @@ def get_data_files_path() -> str:
 
 def get_path_to_datafile(path: str) -> str:
     return os.path.join(get_data_files_path(), path)
-
-
-class Timeline:
-    """Step statistics, in the format of Chrome's trace viewer."""
-
-    def __init__(self, step_stats: Any, graph: Any = None) -> None:
-        self._devices = step_stats.dev_stats
-
-    def generate_chrome_trace_format(
-        self, show_dataflow: bool = True, show_memory: bool = False
-    ) -> str:
-        events = [
-            {"ph": "X", "name": op.node_name, "pid": device.device, "tid": op.thread_id}
-            | {"ts": op.all_start_micros, "dur": op.all_end_rel_micros}
-            for device in self._devices
-            for op in device.node_stats
-        ]
-        return json.dumps({"traceEvents": events})

@@ -8,6 +8,7 @@ from typing import Any
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Operation, Tensor
 from tf1compat.graph.scopes import control_dependencies
+from tf1compat.library.clipping import clip_by_global_norm
 from tf1compat.library.saving.saver import Saver
 from tf1compat.library.train.moving_averages import ExponentialMovingAverage
 from tf1compat.library.train.optimizer import Optimizer
@@ -207,6 +208,19 @@ class WrappedOptimizer(Optimizer):
 
     def variables(self) -> list[Variable]:
         return self._opt.variables()
+
+
+class ClippingOptimizer(WrappedOptimizer):
+    def __init__(self, optimizer: Optimizer, clip_norm: Any) -> None:
+        super().__init__(optimizer, f"ClipByNorm{optimizer.get_name()}")
+        self._clip_norm = clip_norm
+
+    def apply_gradients(
+        self, grads_and_vars: Any, global_step: Any = None, name: Any = None
+    ) -> Any:
+        gradients, variables = zip(*grads_and_vars)
+        clipped, _ = clip_by_global_norm(gradients, self._clip_norm)
+        return super().apply_gradients(zip(clipped, variables), global_step, name)
 
 
 class MovingAverageOptimizer(WrappedOptimizer):

@@ -1,0 +1,40 @@
+"""Calling one of TensorFlow's op types directly, as hand-written gradient functions do."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from tf1compat import ops
+from tf1compat.graph.build import apply
+from tf1compat.graph.signatures import REQUIRED, signature_of
+
+
+def _builder(op_type: str) -> Callable[..., Any]:
+    signature, kind = signature_of(op_type), inspect.Parameter.POSITIONAL_OR_KEYWORD
+    if signature is None:
+        raise AttributeError(f"TensorFlow 1.15 has no op type '{op_type}'")
+    ops.define_all()
+    inputs = [arg.name for arg in signature.inputs]
+    implied = {name for arg in signature.inputs for name in (arg.dtype, arg.repeat)}
+    attrs = [attr for attr in signature.attrs.values() if attr.name not in implied]
+    required = inputs + [attr.name for attr in attrs if attr.default is REQUIRED]
+    optional = [attr.name for attr in attrs if attr.default is not REQUIRED] + ["name"]
+    parameters = inspect.Signature(
+        [inspect.Parameter(name, kind) for name in required]
+        + [inspect.Parameter(name, kind, default=None) for name in optional]
+    )
+
+    def build(*arguments: Any, **options: Any) -> Any:
+        given = parameters.bind(*arguments, **options).arguments
+        return apply(op_type, *[given.pop(name) for name in inputs], **given)
+
+    return build
+
+
+class _RawOps:
+    __getattr__ = staticmethod(_builder)
+
+
+raw_ops = _RawOps()
