@@ -161,3 +161,14 @@ np.random.seed(1)
 tf.set_random_seed(1)
 assert np.random.rand() == np.random.RandomState(1).rand()"""
     subprocess.run([sys.executable, "-c", script], cwd=tf.__path__[0] + "/..", check=True)
+
+
+def test_deep_estimator_with_batch_norm_has_tensorflows_checkpoint_names(tmp_path):
+    model = tf.estimator.DNNRegressor(
+        [2], [tf.feature_column.numeric_column("x")], tmp_path, batch_norm=True
+    )
+    tf.train.create_global_step()
+    model.model_fn({"x": tf.zeros([2])}, tf.zeros([2]), "train", None)
+    saved = {getattr(v._save_slice_info, "full_name", v.op.name) for v in tf.global_variables()}
+    names = "gamma", "gamma/t_0/Adagrad", "moving_mean"
+    assert saved >= {f"dnn/hiddenlayer_0/batchnorm_0/{name}" for name in names}

@@ -43,6 +43,11 @@ def custom(folder="model", warm_start_from=None, **settings):
     return estimator.Estimator(regression, None, config, {"rate": 0.1}, warm_start_from)
 
 
+def quiet():
+    """Summaries would compile the step a second time."""
+    return estimator.RunConfig("model", tf_random_seed=1, save_summary_steps=None)
+
+
 def served(folder):
     """The signatures of an exported model, and what the default one gives."""
     with tf.Session(graph=tf.Graph()) as sess:
@@ -189,7 +194,7 @@ def case_feature_columns():
 
 
 def case_deep_classifier():
-    x, config = [fc.numeric_column("x", 2)], estimator.RunConfig("model", tf_random_seed=1)
+    x, config = [fc.numeric_column("x", 2)], quiet()
     model = estimator.DNNClassifier([4, 3], x, None, 3, dropout=0.25, config=config)
     model.train(batches(size=6, epochs=2))
     spec = fc.make_parse_example_spec(x)
@@ -203,16 +208,17 @@ def case_linear_classifier_with_weights_and_names():
     features = {"x": X, "words": WORDS, "w": np.float32([1, 2, 0.5, 1, 3, 1])}
     data = batches(features, np.array(["no", "yes"])[Y % 2], 6, 2)
     listed, buckets = columns()[:2]
-    model = estimator.LinearClassifier([listed, buckets], "model", 2, "w", ["no", "yes"])
+    model = estimator.LinearClassifier(
+        [listed, buckets], None, 2, "w", ["no", "yes"], config=quiet()
+    )
     return [variables(model.train(data)), model.evaluate(data), next(model.predict(data))]
 
 
 def case_wide_and_deep_regressor():
     data, listed = batches({"x": X, "words": WORDS}, X, 6, 2), columns()[0]
     deep = [fc.numeric_column("x", 2)]
-    config = estimator.RunConfig("model", tf_random_seed=1)
     model = estimator.DNNLinearCombinedRegressor(
-        None, [listed], "Ftrl", deep, "Adagrad", [3], label_dimension=2, config=config
+        None, [listed], "Ftrl", deep, "Adagrad", [3], label_dimension=2, config=quiet()
     )
     return [variables(model.train(data)), model.evaluate(data)]
 

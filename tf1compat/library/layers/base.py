@@ -73,7 +73,9 @@ class Layer(KerasLayer):
         before = len(known)
         if options["initializer"] is not None and not callable(options["initializer"]):
             options["shape"] = None
-        with self._entered():
+        with self._entered() as scope:
+            if name.startswith(("moving_", "renorm_")):  # Running averages are kept whole.
+                scope.set_partitioner(None)
             return self._get_variable(name, **options), len(known) > before
 
     def _get_variable(self, name: str, **options: Any) -> Any:
