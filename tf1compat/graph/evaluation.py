@@ -94,7 +94,7 @@ def require(
     `message` is a format string or a function, and receives the scalar `details`.
     """
     describe = message.format if isinstance(message, str) else message
-    if not isinstance(ok, bool | np.bool_ | np.ndarray) and current.trace is not None:
+    if not isinstance(ok, int | np.bool_ | np.ndarray) and current.trace is not None:
         current.trace.check(ok, error, describe, details)
     elif not ok:
         raise error.of(describe(*(np.asarray(detail)[()] for detail in details)))

@@ -211,4 +211,7 @@ def batch_gather(params: TensorLike, indices: TensorLike, name: str | None = Non
         indices = convert_to_tensor(indices, name="indices")
         if indices.rank is None:
             raise ValueError("batch_gather does not allow indices with unknown shape.")
-        return gather(params, indices, batch_dims=indices.rank - 1)
+        result = gather(params, indices, batch_dims=indices.rank - 1)
+        if result.dims is not None:
+            result.set_shape(indices.shape + result.shape[indices.rank :])
+        return result

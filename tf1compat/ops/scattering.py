@@ -54,7 +54,9 @@ def _check_updates(dims: Dims, indices: Dims, updates: Dims) -> None:
 
 
 def _scatter_nd(xp: Any, base: Array, indices: Array, updates: Array, how: str) -> Array:
-    require(base.size or not indices.size, "Indices and updates specified for empty output shape")
+    require(
+        base.size > 0 or not indices.size, "Indices and updates specified for empty output shape"
+    )
     indices = indices[:, None] if indices.ndim == 1 else indices
     return scattered(xp, base, checked_index(xp, indices, base.shape), updates, how)
 
