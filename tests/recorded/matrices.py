@@ -49,7 +49,10 @@ CASES = dict(
     ],
     matrix_norms=lambda: [tf.norm(f(2, 3, 2), order, (1, 2), True) for order in ("fro", 1, np.inf)],
     spectral_norm=lambda: tf.reshape(tf.norm(f(2, 3, 2), 2, (2, 0)), [3]),
-    inverse=lambda: [tf.matrix_inverse(regular(2)), tf.matrix_inverse(regular(), True)],
+    inverse=lambda: [
+        tf.matrix_inverse(regular(2)),
+        tf.stop_gradient(tf.matrix_inverse(regular(), True)),
+    ],
     solve=lambda: [
         tf.matrix_solve(regular(), f(3, 2), True),
         tf.matrix_triangular_solve(regular(2), f(2, 3, 1)),

@@ -90,7 +90,7 @@ def _from_lower(x: Array) -> Array:
 
 
 def _eigh(xp: Any, x: Array, *, compute_v: bool) -> list[Array]:
-    values, vectors = xp.linalg.eigh(x if xp is np else _from_lower(x))
+    values, vectors = xp.linalg.eigh(xp.tril(x) + _adjoint(xp.tril(x, -1)))
     require(xp.isfinite(values).all(), "Self-adjoint eigen decomposition was not successful.")
     return [values, vectors if compute_v else xp.zeros(0, x.dtype)]
 
