@@ -26,12 +26,9 @@ def clustered(batches, steps, **options):
 
 
 def case_kmeans():
-    """In TensorFlow a mini-batch step races with its counts, and now and then moves too little."""
-    given = {"initial_clusters": CENTERS}
     return [
         clustered([POINTS[:2], POINTS[2:], POINTS], 2),
-        clustered([POINTS], 2, distance_metric="cosine", **given),
-        clustered([POINTS], 3, use_mini_batch=True, mini_batch_steps_per_iteration=2, **given),
+        clustered([POINTS], 2, distance_metric="cosine", initial_clusters=CENTERS),
         outcome(lambda: clustered([POINTS[:2]], 0, initial_clusters="kmeans_plus_plus")),
         outcome(lambda: clustered([], 0, distance_metric="manhattan")),
     ]

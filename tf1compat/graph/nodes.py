@@ -76,6 +76,15 @@ class Tensor(Operand):
     def get_shape(self) -> TensorShape:
         return self.shape
 
+    # Private in TensorFlow, but code copied from it uses them.
+    _shape = property(get_shape)
+
+    def _shape_tuple(self) -> Dims:
+        return self.dims
+
+    def _shape_as_list(self) -> list[int | None] | None:
+        return None if self.dims is None else list(self.dims)
+
     def set_shape(self, shape: Any) -> None:
         self.dims = shapes.merge(self.dims, shapes.as_dims(shape))
 

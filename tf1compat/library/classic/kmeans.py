@@ -83,15 +83,13 @@ class KMeans:
         ready = Variable(False, name="initialized")
         shards = [self._scaled(convert_to_tensor(shard)) for shard in self._inputs]
         distances, nearest, scores = zip(*(self._assign(x, self._scaled(centers)) for x in shards))
-        points, ids = joining.concat(shards, 0), joining.concat(list(nearest), 0)
-        sums = unsorted_segment_sum(points, ids, self._count)
-        sizes = unsorted_segment_sum(sources.ones_like(ids), ids, self._count)
-        moving = centers
+        points, moving = joining.concat(shards, 0), centers
         if self._period > 1:
             moving = Variable([], name="clusters_updated", validate_shape=False)
         if self._mini_batch:
-            step = self._nudge(centers, moving, sums, sizes)
+            step = self._nudge(points, centers, moving)
         else:
+            sums, sizes = self._totals(points, centers)
             means = sums / (el.to_float(sizes)[:, None] + 1e-6)
             step = state.assign(centers, self._scaled(means), validate_shape=False)
         start = cond(ready, ready.value, lambda: self._start(points, centers, moving, ready))
@@ -108,19 +106,28 @@ class KMeans:
         least = reduce_sum(el.square(points - gather(centers, nearest)), 1)
         return (1 - products, nearest, least / 2) if self._cosine else (gaps, nearest, least)
 
-    def _nudge(self, centers: Variable, moving: Variable, sums: Tensor, sizes: Tensor) -> Any:
+    def _totals(self, points: Tensor, centers: Any) -> tuple[Tensor, Tensor]:
+        """The sum and the number of each center's points."""
+        ids = self._assign(points, self._scaled(centers))[1]
+        sizes = unsorted_segment_sum(sources.ones_like(ids), ids, self._count)
+        return unsorted_segment_sum(points, ids, self._count), sizes
+
+    def _nudge(self, points: Tensor, centers: Variable, moving: Variable) -> Any:
         """Keep `moving` at the running mean of its points, and publish it once a period."""
         prior, synced = constant(int(self._period == 1), dtypes.int64), []
         if self._period > 1:
             left = Variable(self._period, dtype=dtypes.int64, name="update_in_steps")
         seen: Any = Variable(sources.fill([self._count], prior))
-        totals = seen + sizes
+        shown: Any = centers
+        before = seen
         if self._period > 1:
             due = left <= 0
-            totals = masking.where(due, sizes, totals)
+            before = masking.where(due, sources.zeros_like(seen), seen)
             shown = masking.where(due, self._scaled(moving), centers)
             waiting = masking.where(due, constant(self._period, dtypes.int64), left) - 1
             synced = [state.assign(centers, shown, validate_shape=False), left.assign(waiting)]
+        sums, sizes = self._totals(points, shown)
+        totals = before + sizes
         pull = sums - el.to_float(sizes)[:, None] * moving
         change = el.div_no_nan(pull, el.to_float(totals)[:, None])
         return ordering.group(*synced, moving.assign_add(change), seen.assign(totals))

@@ -32,12 +32,26 @@ def infer_real_valued_columns_from_input(x: Any) -> list[dense.NumericColumn]:
     return [real_valued_column(key, math.prod(np.shape(v)[1:])) for key, v in named.items()]
 
 
-def sparse_column_with_keys(column_name: str, keys: Any, default_value: int = -1) -> Any:
-    return categorical.VocabularyListCategoricalColumn(column_name, keys, None, default_value)
+def sparse_column_with_keys(
+    column_name: str,
+    keys: Any,
+    default_value: int = -1,
+    combiner: str = "sum",
+    dtype: Any = dtypes.string,
+) -> Any:
+    refuse("sparse_column_with_keys", combiner=combiner != "sum")
+    return categorical.VocabularyListCategoricalColumn(column_name, keys, dtype, default_value)
 
 
-def sparse_column_with_hash_bucket(column_name: str, hash_bucket_size: int) -> Any:
-    return categorical.HashedCategoricalColumn(column_name, int(hash_bucket_size))
+def sparse_column_with_hash_bucket(
+    column_name: str,
+    hash_bucket_size: int,
+    combiner: str = "sum",
+    dtype: Any = dtypes.string,
+    hash_keys: Any = None,
+) -> Any:
+    refuse("sparse_column_with_hash_bucket", combiner=combiner != "sum", hash_keys=hash_keys)
+    return categorical.HashedCategoricalColumn(column_name, int(hash_bucket_size), dtype)
 
 
 class _Canned(Estimator):

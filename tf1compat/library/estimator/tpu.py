@@ -126,6 +126,7 @@ class TPUEstimator(Estimator):
         export_to_cpu: bool = True,
         warm_start_from: Any = None,
         embedding_config_spec: Any = None,
+        export_saved_model_api_version: Any = None,  # It concerns only a TPU's graph.
     ) -> None:
         refuse("TPUEstimator", embedding_config_spec=embedding_config_spec)
         if not isinstance(config, RunConfig):

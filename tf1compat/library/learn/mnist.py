@@ -180,7 +180,8 @@ def load_mnist(train_dir: str = "MNIST-data") -> Datasets:
     return read_data_sets(train_dir)
 
 
-def load_dataset(name: str) -> Datasets:
+def load_dataset(name: str, size: str = "small", test_with_fake_data: bool = False) -> Datasets:
+    """The other arguments concern only data sets that we lack."""
     if name != "mnist":
         raise ValueError(f"Name of dataset is not found: {name}. tf1compat has only 'mnist'.")
     return load_mnist()

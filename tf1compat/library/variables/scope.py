@@ -75,6 +75,7 @@ class VariableScope:
     set_caching_device, set_partitioner = _setter("caching_device"), _setter("partitioner")
     set_dtype, set_use_resource = _setter("dtype"), _setter("use_resource")
     set_custom_getter = _setter("custom_getter")
+    _name = property(lambda self: self.name)
     _reuse = property(lambda self: self.reuse, _setter("reuse"))
 
     def reuse_variables(self) -> None:
@@ -208,9 +209,9 @@ def _chained(inner: Any, outer: Any) -> Any:
 
 
 def variable_op_scope(
-    values: Any, name_or_scope: Any, default_name: Any = None, **options: Any
+    values: Any, name_or_scope: Any, default_name: Any = None, *more: Any, **options: Any
 ) -> Any:
-    return variable_scope(name_or_scope, default_name, values, **options)
+    return variable_scope(name_or_scope, default_name, values, *more, **options)
 
 
 def get_variable(

@@ -64,10 +64,12 @@ class Variable(Operand):
     initial_value: Tensor | None
     _snapshot: Tensor
     _save_slice_info: Any = None
+    _resource_by_default = False
     SaveSliceInfo = SaveSliceInfo
 
     def __new__(cls, *arguments: Any, **options: Any) -> Variable:
-        resource = cls is Variable and options.get("use_resource")
+        wish = options.get("use_resource")
+        resource = cls is Variable and (Variable._resource_by_default if wish is None else wish)
         return super().__new__(ResourceVariable if resource else cls)
 
     def __init__(
@@ -78,15 +80,20 @@ class Variable(Operand):
         validate_shape: bool = True,
         caching_device: Any = None,
         name: str | None = None,
-        *,
+        variable_def: Any = None,
         dtype: Any = None,
         expected_shape: Any = None,
+        import_scope: str | None = None,
         constraint: Callable[[Tensor], Tensor] | None = None,
         use_resource: bool | None = None,
         synchronization: Any = VariableSynchronization.AUTO,
         aggregation: Any = VariableAggregation.NONE,
         shape: Any = None,
     ) -> None:
+        if variable_def is not None:
+            found = self.from_proto(variable_def, import_scope)
+            self.__class__, self.__dict__ = type(found), vars(found)
+            return
         if initial_value is None:
             raise ValueError("initial_value must be specified.")
         if not isinstance(collections, list | tuple | set | None):
@@ -185,6 +192,9 @@ class Variable(Operand):
     def shape(self) -> shapes.TensorShape:
         return self.handle.shape
 
+    _variable = property(lambda self: self.handle)
+    _shared_name = property(lambda self: self.op.name)
+
     def get_shape(self) -> shapes.TensorShape:
         return self.shape
 
@@ -253,6 +263,8 @@ class Variable(Operand):
 
     scatter_update, scatter_add = _by_rows(state.scatter_update), _by_rows(state.scatter_add)
     scatter_sub, scatter_mul = _by_rows(state.scatter_sub), _by_rows(state.scatter_mul)
+    scatter_min, scatter_max = _by_rows(state.scatter_min), _by_rows(state.scatter_max)
+    scatter_div, gather_nd = _by_rows(state.scatter_div), gathering.gather_nd
     scatter_nd_update, scatter_nd_add = state.scatter_nd_update, state.scatter_nd_add
     scatter_nd_sub, count_up_to = state.scatter_nd_sub, state.count_up_to
 
@@ -311,6 +323,18 @@ def _as_tensor(variable: Variable, as_ref: bool = False, **_: Any) -> Tensor:
 
 
 register_conversion(Variable, _as_tensor)
+
+
+def enable_resource_variables() -> None:
+    Variable._resource_by_default = True
+
+
+def disable_resource_variables() -> None:
+    Variable._resource_by_default = False
+
+
+def resource_variables_enabled() -> bool:
+    return Variable._resource_by_default
 
 
 def is_resource_variable(var: Any) -> bool:
