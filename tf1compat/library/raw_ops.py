@@ -34,7 +34,8 @@ def _builder(op_type: str) -> Callable[..., Any]:
 
 
 class _RawOps:
-    __getattr__ = staticmethod(_builder)
+    def __getattr__(self, op_type: str) -> Callable[..., Any]:
+        return _builder(op_type)
 
 
 raw_ops = _RawOps()

@@ -72,7 +72,7 @@ def _stitch_shape(indices: list[Tensor], data: list[Tensor]) -> Dims:
         _stitched_row([x.dims for x in indices], [x.dims for x in data]),
         map(rules.known, indices),
     )
-    tops = [None if at is None else int(np.max(at, initial=-1)) + 1 for at in places]
+    tops: list[Any] = [None if at is None else int(np.max(at, initial=-1)) + 1 for at in places]
     return None if row is None else (None if None in tops else max(tops), *row)
 
 

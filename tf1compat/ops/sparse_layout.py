@@ -74,7 +74,7 @@ def sparse_transpose(sp_input: Any, perm: TensorLike = None, name: Any = None) -
         return sparse_reorder(SparseTensor(indices, x.values, gather(x.dense_shape, perm)))
 
 
-def sparse_expand_dims(sp_input: Any, axis: int | None = None, name: Any = None) -> SparseTensor:
+def sparse_expand_dims(sp_input: Any, axis: Any = None, name: Any = None) -> SparseTensor:
     x, axis = as_sparse(sp_input), -1 if axis is None else axis
     with name_scope(name, "expand_dims", x.components):
         axis = axis % (shaping.rank(x) + 1)

@@ -122,8 +122,9 @@ def _by_phases(along: Windows, lengths: Any, filters: Array, y: Array) -> Array:
     return x[:, *cuts]
 
 
+def _backward(along: Windows, inputs: tuple[Array, Array], y: Array) -> tuple[Array, Array]:
+    return to_input(along, *inputs, y), to_filters(along, *inputs, y)
+
+
 _careful = jax.custom_vjp(_slide, nondiff_argnums=(0,))
-_careful.defvjp(
-    lambda along, *inputs: (_careful(along, *inputs), inputs),
-    lambda along, inputs, y: (to_input(along, *inputs, y), to_filters(along, *inputs, y)),
-)
+_careful.defvjp(lambda along, *inputs: (_careful(along, *inputs), inputs), _backward)

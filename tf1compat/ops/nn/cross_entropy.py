@@ -109,7 +109,7 @@ def _widened(x: Tensor) -> Tensor:
     return cast(x, dtypes.float32) if x.dtype.size < 4 else x
 
 
-def _moved_last(x: Tensor, axis: int) -> Tensor:
+def _moved_last(x: Tensor, axis: TensorLike) -> Tensor:
     rank = shaping.rank(x)
     axis = axis % rank
     order = [sources.range_(axis), sources.range_(axis + 1, rank), [axis]]

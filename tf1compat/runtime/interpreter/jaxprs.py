@@ -57,7 +57,7 @@ class Routine:
 
         def name(atom: Any) -> str:
             if isinstance(atom, core.Literal):
-                return self._constant(np.array(atom.val, atom.aval.dtype))
+                return self._constant(np.array(atom.val, atom.aval.dtype))  # type: ignore[attr-defined]
             return names[atom]
 
         for equation in jaxpr.eqns:

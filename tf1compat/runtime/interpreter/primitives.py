@@ -10,6 +10,7 @@ from typing import Any
 
 import jax
 import numpy as np
+from jax.extend.core import jaxprs_in_params
 from jax.lax import GatherScatterMode
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -28,7 +29,7 @@ def rule(equation: Any) -> Callable[..., Function]:
         return lambda **_: _SIMPLE[name]
     if name in _RULES and (usual or name in _MOVES) and _is_plain(equation):
         return _RULES[name]
-    if name not in _SCALAR_BODIES and any(jax.extend.core.jaxprs_in_params(equation.params)):
+    if name not in _SCALAR_BODIES and any(jaxprs_in_params(equation.params)):
         if any(jax.export.is_symbolic_dim(n) for v in equation.invars for n in v.aval.shape):
             raise NotImplementedError(f"{name} with symbolic sizes")
     return lambda **params: _on_device(equation.primitive, params)

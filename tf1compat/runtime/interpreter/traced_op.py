@@ -33,7 +33,7 @@ class _Variant:
         keys, count, layout = op.written_state(), len(op.inputs), arguments.layout
 
         def function(*leaves: Array) -> Any:
-            state, given = layout.unflatten(leaves)
+            state, given = jax.tree.unflatten(layout, leaves)
             trace = Trace(dict(zip(keys, state)))
             inputs: dict[int, Any] = given | fixed
             for index in op.definition.ref_inputs(op):
@@ -43,7 +43,7 @@ class _Variant:
             return results, [trace.state[key] for key in keys], trace.failure
 
         traced, results = jax.make_jaxpr(function, return_shape=True)(*blanks)
-        self.layout = jax.tree.structure(results)
+        self.layout: Any = jax.tree.structure(results)
         try:
             self.bound = Routine(traced).bound
         except (TypeError, KeyError):  # JAX's random keys, or parameters that a later JAX added.
