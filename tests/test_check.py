@@ -25,7 +25,7 @@ def test_each_use_is_found_on_its_line(check):
     script = """
         import tensorflow.compat.v1 as tf, numpy as np, sibling
         from tensorflow import layers, nn as net
-        from tensorflow.contrib import eager  # unsupported
+        from tensorflow.contrib import ffmpeg  # unsupported
         import not_installed_anywhere  # uncertain
         open("ran", "w")
         train = tf.train

@@ -77,10 +77,11 @@ def supported(tables):
     for path in public_modules(tables):
         own = {*tables.names.get(path, ()), *tables.aliases.get(path, ())}
         names = sorted(name for name in own if not name.startswith("_"))
-        mirrored = [f"All of {code(tables.mirrors[path])}."] if path in tables.mirrors else []
+        mirrored = [f"All of {code(tables.mirrors[path])}."] if tables.mirrors.get(path) else []
         if names or mirrored:
             yield textwrap.fill(" ".join([f"**{path}**:", *mirrored, code(names)]), 100) + "\n"
-    inner = {*tables.names, *tables.mirrors} - set(public_modules(tables))
+    inner = {path for path, names in (tables.names | tables.mirrors).items() if names}
+    inner -= set(public_modules(tables))
     yield "These internal modules have the names that programs commonly import from them:\n"
     yield textwrap.fill(code(sorted(inner)), 100) + "\n"
 

@@ -12,7 +12,8 @@ Five headers are special. Their keys list public names:
 
     [aliases]      names that stand for another public name
     [removed]      names that the version in the value lacks, and that a probe must not find
-    [mirrors]      modules that offer all that some other modules do, beside their own names
+    [mirrors]      modules that offer all that some other modules do, beside their own names;
+                   with no others, a module that can be imported and has only errors to give
     [differences]  how a name behaves otherwise than in TensorFlow 1.15
     [unsupported]  what to use instead of a name, or of a whole module, that we leave out
 """
