@@ -81,6 +81,12 @@ def test_randomness_takes_a_key_and_has_a_gradient():
         function({}, np.ones(2))
 
 
+def test_a_loop_that_data_ends_still_compiles():
+    x = tf.placeholder(tf.float32, [])
+    function, _ = to_jax(tf.while_loop(lambda y: y < 9, lambda y: 2 * y, [x]), x, tf.Session())
+    assert jax.jit(function)({}, 1.5) == 12
+
+
 def test_what_cannot_be_traced_names_its_line():
     x = tf.placeholder(tf.float32, [2])
     doubled = tf.py_func(lambda x: 2 * x, [x], tf.float32)

@@ -32,7 +32,7 @@ def arithmetic(fed):
     x, y, n = fed.floats(2, 3), fed.floats(2, 3, low=0.2), fed([[7, -7, 3], [2, 0, -5]], "i")
     tie, z = fed([[0, 1, 2], [-1, 0, 1]], "f"), tf.complex(x, y)
     unary = """exp expm1 sin cos tan sinh cosh tanh sign floor ceil rint round is_nan is_inf
-    is_finite square asin acos atan asinh atanh erf erfc negative bessel_i0e bessel_i1e"""
+    is_finite square asin acos atan asinh atanh erf erfc negative"""
     binary = """subtract multiply realdiv floordiv floormod truncatemod equal not_equal less
     less_equal greater greater_equal squared_difference atan2 xlogy xdivy multiply_no_nan"""
     return [
@@ -40,8 +40,6 @@ def arithmetic(fed):
         [(getattr(tf.math, name, None) or getattr(tf, name))(x, y) for name in binary.split()],
         [f(y) for f in (tf.sqrt, tf.log, tf.log1p, tf.rsqrt, tf.reciprocal, tf.lgamma, tf.digamma)],
         [tf.acosh(y + 1), y**x, x**2, tf.add_n([x, y]), tf.add_n([x, y] * 3), tf.log(1 - y + 1e-9)],
-        [tf.igamma(a := 0.7, y[0, 0]), tf.igammac(a, y[0, 0])],
-        [tf.betainc(a, a, y[0, 0]), tf.zeta(a + 1, y[0, 0])],
         [record(op_type, [y / 2], [y.dtype]).outputs for op_type in ("Ndtri", "LogNdtr")],
         [tf.abs(tie), tf.maximum(tie, 1.0), tf.maximum(0.0, tie), tf.minimum(tie, 1.0)],
         [tf.clip_by_value(tie, 0, 1), tf.div_no_nan(x, tie), 1 - (1 - x)],
@@ -81,9 +79,9 @@ def arrays(fed):
     )
     sparse = tf.SparseTensor(tf.cast(pairs, tf.int64), rows, [3, 4])
     return [
-        [tf.reshape(x, [batch * 2, width]), tf.reshape(x, [-1]), tf.size(x), tf.rank(x + 1)],
-        [tf.zeros_like(x), tf.ones_like(x), tf.fill([batch, 2], rows[0]), tf.range(1, batch)],
-        [tf.linspace(tf.stop_gradient(rows[0]), 2.0, 3), tf.broadcast_to(rows, [2, batch])],
+        [tf.reshape(x, [batch * 2, width]), tf.reshape(x, [-1]), tf.size(x), apply("Rank", x)],
+        [tf.zeros_like(x), apply("OnesLike", x), tf.fill([batch, 2], rows[0]), tf.range(1, batch)],
+        [tf.linspace(rows[0], 2.0, 3), tf.broadcast_to(rows, [2, batch])],
         [tf.tile(x, [1, 2, 1]), tf.reverse(x, [1]), tf.reverse_sequence(x, ids + 1, 1)],
         [
             tf.pad(x, [[0, 1], [1, 0], [0, 0]], *how)
@@ -97,7 +95,11 @@ def arrays(fed):
             tf.transpose(x),
         ],
         [x[1:, ::-2, None, -1], x[..., ids[1]], tf.slice(x, [0, 1, 0], [-1, 2, 1])],
-        [tf.slice(x, [ids[0], 0, 0], [1, 2, 2]), tf.identity_n([x]), tf.check_numerics(x, "")],
+        [
+            tf.slice(x, [ids[0], 0, 0], [1, 2, 2]),
+            tf.identity_n([apply("Snapshot", x)]),
+            tf.check_numerics(x, ""),
+        ],
         [
             tf.where(ids > 0, x, -x),
             tf.where_v2(x > 0, x, 0.5),
@@ -247,6 +249,7 @@ def optimizers(fed):
     train, step = tf.train, tf.constant(1, tf.int64)
     dense = [
         train.MomentumOptimizer(rate, 0.5, use_nesterov=True),
+        train.GradientDescentOptimizer(0.1),
         train.AdamOptimizer(0.1, 0.5, 0.8, 0.1),
         train.AdadeltaOptimizer(0.5, 0.5, 0.1),
         train.RMSPropOptimizer(0.1, 0.5, 0.5, 0.1),
@@ -313,14 +316,15 @@ def test_no_emitter_or_idiom_is_left_untested(monkeypatch):
 
     def is_tested(op_type):
         """Op types with one emitter and one kernel stand for each other."""
-        rule = op_type.partition("Apply")[2]
+        rule = op_type.partition("Apply")[2].replace("AdagradV2", "Adagrad")
         twins = (t for t in met if definitions[t].kernel is definitions[op_type].kernel)
         return any(twins) or (rule and any(t.endswith(f"Apply{rule}") for t in met))
 
-    assert [op_type for op_type in EMITTERS if not is_tested(op_type)] == []
+    untested = [op_type for op_type in EMITTERS if not is_tested(op_type)]
+    assert not untested, untested
     # These find whole layers, which test_export.py and the examples have.
     layers = {"_dense_or_conv", "_fused", "_sampled_logits"}
-    assert {function.__name__ for function in every - matched} <= layers
+    assert {function.__name__ for function in every - matched} <= layers, every - matched
 
 
 def test_draws_have_the_distributions_of_the_kernels():
@@ -344,7 +348,7 @@ def test_draws_have_the_distributions_of_the_kernels():
             jax.random.key(0)
         )
         found = np.asarray(found[tensor.value_index] if len(op.outputs) > 1 else found)
-        margin = 0.1 * expected.std() + 1e-4 * abs(expected.mean())
+        margin = float(0.1 * expected.std() + 1e-4 * abs(expected.mean()))
         assert [found.mean(), found.std()] == pytest.approx(
             [expected.mean(), expected.std()], abs=margin
         )

@@ -24,6 +24,7 @@ from tf1compat.migrate.draws import DRAWS
 from tf1compat.migrate.export.shipped.arrays import flatten
 from tf1compat.migrate.trees import Tree
 from tf1compat.runtime import staging
+from tf1compat.runtime.evaluator import Env
 from tf1compat.runtime.plan import Plan, with_inner_ops
 from tf1compat.runtime.state import State, initialized
 from tf1compat.runtime.trace import Trace
@@ -140,16 +141,27 @@ class GraphFunction:
         with warnings.catch_warnings():  # Without 64 bits, int64 is int32, as anywhere in JAX.
             warnings.filterwarnings("ignore", "Explicitly requested dtype")
             state = {op: jnp.asarray(x, op.attrs["dtype"].numpy) for op, x in state.items()}
-            trace = _KeyedTrace(state | self._keys(key), differentiating=True)
-            env = {tensor: self._fed(tensor, value) for tensor, value in given}
-            taped = staging.taped_by(plan.ops)
-            segment = staging.Segment(plan, plan.ops, concrete=self._concrete, taped=taped)
-            _evaluate(trace, segment, env)
+            fed = {tensor: self._fed(tensor, value) for tensor, value in given}
+            trace, env = self._evaluated(state | self._keys(key), fed)
         found = [
             jnp.asarray(trace.value(x, plan, env)) if isinstance(x, Tensor) else None
             for x in nest.flatten(self._fetches)
         ]
         return nest.pack_sequence_as(self._fetches, found), self.tree(trace.state)
+
+    def _evaluated(self, state: dict[Operation, Array], fed: Env) -> tuple[Trace, Env]:
+        """So that jax.grad works, if it can: a loop that data ends has no reverse mode."""
+        plan, taped = self._plan, staging.taped_by(self._plan.ops)
+        segment = staging.Segment(plan, plan.ops, concrete=self._concrete, taped=taped)
+        for differentiating in (True, False):
+            trace, env = _KeyedTrace(dict(state), differentiating), dict(fed)
+            try:
+                trace.evaluate(segment, env)
+                return trace, env
+            except Untraceable as error:
+                failure = error
+        problem = "cannot be traced. Its shapes may change, or depend on data."
+        raise MigrationError.at(failure.op, problem) from failure.__cause__
 
     def _state(self, variables: Tree) -> dict[Operation, Array]:
         if unknown := set(variables) - set(trees.COLLECTIONS):
@@ -176,14 +188,6 @@ class GraphFunction:
         if not shapes.compatible(value.shape, tensor.dims):
             raise ValueError(f"Cannot feed a value of shape {value.shape} to {tensor}.")
         return value
-
-
-def _evaluate(trace: Trace, segment: staging.Segment, env: dict[Tensor, Any]) -> None:
-    try:
-        trace.evaluate(segment, env)
-    except Untraceable as error:
-        problem = "cannot be traced for jax.grad: shapes change, or data decides how long it runs."
-        raise MigrationError.at(error.op, problem) from error.__cause__
 
 
 def to_jax(fetches: Any, feeds: Any, session: Any = None) -> tuple[GraphFunction, Tree]:

@@ -37,6 +37,8 @@ def _export(options: argparse.Namespace) -> int:
     command = options.command[options.command[:1] == ["--"] :]
     if not command:
         program.stop("name a script, a notebook or, with -m, a module to export", status=2)
+    if options.run is not None and options.run < 1:
+        program.stop("runs are counted from 1", status=2)
     install(python2=options.python2, tf_version=options.tf_version)
     from tf1compat.migrate.bridge import MigrationError
     from tf1compat.migrate.export import capture, project

@@ -10,6 +10,7 @@ import jax.numpy as jnp
 
 from tf1compat.graph.nodes import Operation
 from tf1compat.graph.registry import Array
+from tf1compat.migrate.export.shipped import sampling
 
 
 def _shaped(draw: Callable[..., Array], *bounds: int) -> Callable[..., Array]:
@@ -29,13 +30,11 @@ def _categories(key: Array, op: Operation, logits: Array, count: Array) -> Array
 
 
 def _candidates(key: Array, op: Operation, labels: Array) -> Any:
-    from tf1compat.migrate.export.shipped import helpers  # It needs Optax.
-
     classes, count = op.attrs["range_max"], op.attrs["num_sampled"]
-    is_flat = op.type.startswith("Uniform")
-    chances = jnp.full(classes, 1 / classes) if is_flat else helpers.log_uniform_chances(classes)
+    is_flat = "Log" not in op.type
+    chances = jnp.full(classes, 1 / classes) if is_flat else sampling.log_uniform_chances(classes)
     chances = chances.astype(jnp.float32)
-    return helpers.sample_candidates(key, labels, count, chances, op.attrs["unique"])
+    return sampling.sample_candidates(key, labels, count, chances, op.attrs["unique"])
 
 
 DRAWS: dict[str, Callable[..., Any]] = {

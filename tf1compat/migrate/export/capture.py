@@ -65,7 +65,7 @@ def watch(start: Callable[[], Any], chosen: int | None, export: Callable[[Run, i
     fallback: list[tuple[Run, int]] = []
 
     def is_wanted(session: Session, fetches: Any, feed_dict: Any) -> bool:
-        if chosen is not None or (key := (fetch_key(fetches), *feed_dict)) in seen:
+        if chosen is not None or (key := (session.graph, fetch_key(fetches), *feed_dict)) in seen:
             return count == chosen
         seen.add(key)
         call = Call(session.graph, fetches, feed_dict)

@@ -18,7 +18,8 @@ from tf1compat.graph.nodes import Operation, Tensor
 from tf1compat.library.variables.variable import Variable
 
 _DEEPEST, _WIDEST, _LONGEST = 3, 64, 30
-_UNUSABLE = {*keyword.kwlist, *dir(builtins), "l", "self"}
+# The last two are np.savez's own keywords.
+_UNUSABLE = {*keyword.kwlist, *dir(builtins), "l", "self", "file", "allow_pickle"}
 
 
 def identifier(text: str) -> str:

@@ -103,7 +103,7 @@ class Program:
         call = code(f"forward({values.listed(forward.params)})", serial=results[0].serial)
         self._replace(layout.received(call, results))
         self.definitions.append(forward)
-        tensors = [value.tensor for value in results]
+        tensors = [v.tensor if v.tensor is None or not v.tensor.op.block else None for v in results]
         self.predicted = tensors if self.trains else [*self.outputs.values()]
 
     def _state_from(self, prediction: Value) -> list[Value]:

@@ -15,7 +15,7 @@ from tf1compat.migrate.export.program import Program
 from tf1compat.migrate.export.run import Run
 from tf1compat.migrate.export.shipped import arrays
 
-_REQUIREMENTS = "jax>=0.10\nnumpy\noptax>=0.2.5\n"
+_REQUIREMENTS = "jax>=0.10\nnumpy\noptax>=0.2.9\n"
 _README = """# {title} in JAX
 
     pip install -r requirements.txt
@@ -81,6 +81,19 @@ def _notes(program: Program) -> list[str]:
     return notes
 
 
+def _parity_test(program: Program) -> str:
+    """Without the tests of functions that this model lacks."""
+    text = source.shipped("test_parity.py")
+    wanted = {
+        "forward": any(tensor is not None for tensor in program.predicted),
+        "losses_and_gradients": program.losses,
+        "training_steps": program.trains,
+    }
+    for name in (name for name in wanted if not wanted[name]):
+        text = re.sub(rf"(?s)def test_{name}\(.*?\n\n\n|    test_{name}\(\)\n", "", text)
+    return text
+
+
 def check_free(folder: Path) -> None:
     if os.path.lexists(folder):
         raise MigrationError(f"{folder} exists already. Name a new folder.")
@@ -100,7 +113,7 @@ def write(run: Run, folder: Path, origin: str) -> list[str]:
         "README.md": readme + "\n" * bool(notes) + "".join(f"- {note}\n" for note in notes),
         "requirements.txt": _REQUIREMENTS,
         "arrays.py": source.shipped("arrays.py"),
-        "test_parity.py": source.shipped("test_parity.py"),
+        "test_parity.py": _parity_test(program),
     }
     facts = {"steps": recording.STEPS, "traceable": program.untraceable is None}
     trees = {

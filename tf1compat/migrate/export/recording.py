@@ -20,8 +20,9 @@ from tf1compat.migrate.export.shipped.arrays import flatten
 from tf1compat.runtime.plan import with_inner_ops
 
 STEPS = 3
-_JIGGLES = 2
-_JIGGLE = 3  # In units of the last place.
+# A ReLU or a maximum may tip the other way in the port. The jiggle is some ten times the port's
+# rounding, so that the jiggled graph is all but sure to show what that does.
+_JIGGLES, _JIGGLE = 3, 32  # How many, and of how many units in the last place.
 Arrays = dict[str, np.ndarray]
 
 
@@ -124,7 +125,10 @@ class Recording:
                 found["value"] = sum(np.sum(functools.reduce(np.multiply, term)) for term in terms)
         if program.trains:
             seen["outputs"] = {str(step): run["outputs"] for step, run in enumerate(runs)}
-            seen["trained"] = {name: current_value(session, v) for v, name in self._names.items()}
+            seen["trained"] = {
+                name: _without(variables[v], self._first[v], current_value(session, v))
+                for v, name in self._names.items()
+            }
         return {name: dense(value) for name, value in flatten(seen).items()}
 
     def _on_half_the_batch(self) -> dict[str, Any]:
@@ -143,6 +147,11 @@ class Recording:
             return self._session.run(self._forward, self._feeds | half)
         except OpError:
             return {}
+
+
+def _without(start: np.ndarray, first: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """Takes the jiggle itself out of a trained value, and leaves its effect on training."""
+    return end if start is first or end.shape != start.shape else end - (start - first)
 
 
 def _distance(a: Any, b: np.ndarray) -> float:

@@ -58,15 +58,17 @@ def derivations_in(plan: Plan) -> list[Derivation]:
 
 
 def _deciding(plan: Plan) -> set[Tensor]:
-    """What decides a shape or a branch, through plain arithmetic."""
-    found: set[Tensor] = set()
+    """What decides a shape, and the flags that choose a branch, through plain arithmetic."""
+    sizes: set[Tensor] = set()
+    flags: set[Tensor] = set()
     for op in reversed([*with_inner_ops(plan.ops)]):
         if "forward" not in op.attrs:
-            found.update(op.inputs[i] for i in op.definition.static_inputs(op))
-        found.update(op.inputs[:1] if op.type == "Cond" else ())
-        if op.definition.foldable and not op.definition.shape_only and found & set(op.outputs):
-            found.update(op.inputs)
-    return found
+            sizes.update(op.inputs[i] for i in op.definition.static_inputs(op))
+        flags.update(op.inputs[:1] if op.type == "Cond" else ())
+        for found in (sizes, flags) if op.definition.foldable else ():
+            if not op.definition.shape_only and not found.isdisjoint(op.outputs):
+                found.update(op.inputs)
+    return sizes | {flag for flag in flags if flag.dtype.is_bool}
 
 
 class LoweredRun(Lowering):

@@ -43,7 +43,7 @@ def _names(tree: ast.AST) -> set[str]:
 @functools.cache
 def _helpers() -> dict[str, tuple[str, set[str]]]:
     """Each helper's source, and the names in it."""
-    text, found = shipped("helpers.py"), {}
+    text, found = shipped("sampling.py") + shipped("helpers.py"), {}
     for node in ast.parse(text).body:
         if isinstance(node, ast.FunctionDef | ast.Assign):
             name = getattr(node, "name", None) or ast.unparse(node.targets[0])  # type: ignore[union-attr]

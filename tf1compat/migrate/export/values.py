@@ -14,7 +14,7 @@ import dataclasses
 import functools
 import itertools
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -290,13 +290,14 @@ def consumers(roots: Iterable[Value]) -> dict[Value, list[Value]]:
     return found
 
 
-def same(a: Value, b: Value, equated: Collection[tuple[Value, Value]] = ()) -> bool:
+def same(a: Value, b: Value) -> bool:
     """Whether two values are spelled alike."""
-    pending, seen = [(a, b)], set(equated)
+    pending, seen = [(a, b)], set()
     while pending:
         a, b = pair = pending.pop()
         if a is not b and pair not in seen:
-            if a.form != b.form or a.role or b.role or len(a.args) != len(b.args):
+            is_unique = a.role or b.role or a.form == "SUBKEY"
+            if is_unique or a.form != b.form or len(a.args) != len(b.args):
                 return False
             seen.add(pair)
             pending += zip(a.args, b.args)

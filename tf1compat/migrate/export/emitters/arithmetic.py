@@ -17,12 +17,10 @@ emit_calls(
     "jnp",
     """Sqrt Exp Expm1 Log Log1p Sin Cos Tan Sinh Cosh Tanh Sign Floor Ceil Rint Round IsNan IsInf
     IsFinite Conj Real Imag Angle Square Asin=arcsin Acos=arccos Atan=arctan Asinh=arcsinh
-    Acosh=arccosh Atanh=arctanh Atan2=arctan2 ComplexAbs=abs LogicalNot=logical_not Cross
-    TruncateMod=fmod Mod=fmod""",
+    Acosh=arccosh Atanh=arctanh Atan2=arctan2 ComplexAbs=abs LogicalNot=logical_not Cross""",
 )
-emit_calls("lax", "Rsqrt Complex Erf Erfc Lgamma Digamma BesselI0e=bessel_i0e BesselI1e=bessel_i1e")
-emit_calls("jax.scipy.special", "Igamma=gammainc Igammac=gammaincc Betainc Ndtri LogNdtr=log_ndtr")
-emit_calls("jax.scipy.special", "Xlogy Zeta")
+emit_calls("lax", "Rsqrt Complex Erf Erfc Lgamma Digamma")
+emit_calls("jax.scipy.special", "Xlogy Ndtri LogNdtr=log_ndtr")
 for _types, _symbol in {
     "Sub": "-",
     "FloorDiv": "//",
@@ -38,6 +36,7 @@ for _types, _symbol in {
     "BitwiseXor": "^",
 }.items():
     emit(_types, f"{{}} {_symbol} {{}}")
+emit("TruncateMod Mod", "lax.stop_gradient(jnp.fmod({}, {}))")
 emit("Neg", "-{}")
 emit("Reciprocal Inv", "1 / {}")
 emit("SquaredDifference", "jnp.square({} - {})")

@@ -33,7 +33,6 @@ emit("Size", "{}.size")
 emit("ZerosLike", "jnp.zeros_like({})")
 emit("OnesLike", "jnp.ones_like({})")
 emit("Fill", lambda op, dims, value: filled(dims, value, op.outputs[0].dtype))
-emit("LinSpace", "jnp.linspace({}, {}, {}, dtype=jnp.float32)")
 emit("Tile", "jnp.tile({}, {})")
 emit("BroadcastTo", "jnp.broadcast_to({}, {})")
 emit("Pad", "jnp.pad({}, {})")
@@ -54,6 +53,12 @@ def _stop_gradient(op: Operation, run: Any, x: Value) -> Any:
     is_given = x.role == "input" and x.tensor not in run.targets
     is_drawn = x.op is not None and x.op.type.endswith("CandidateSampler")
     return x if is_given or is_drawn or x.constant is not None else f"lax.stop_gradient({x})"
+
+
+@emits("LinSpace")
+def _linspace(op: Operation, start: Value, stop: Value, count: Value) -> str:
+    points = f"jnp.linspace({start}, {stop}, {count}, dtype={type_name(op.outputs[0].dtype)})"
+    return points if start.is_python and stop.is_python else f"lax.stop_gradient({points})"
 
 
 @emits("Range")
@@ -238,7 +243,12 @@ emit("SegmentCount", "{}[-1] + 1")
 emit("DiagPart MatrixDiagPart", lambda op, x: _diagonal(op, x, 2, f"jnp.linalg.diagonal({x})"))
 emit("Diag", lambda op, x: _diagonal(op, x, 1, f"jnp.diag({x})"))
 emit("MatrixDiag", "{0}[..., None] * jnp.eye({0}.shape[-1], dtype={0}.dtype)")
-emit("MatrixSetDiag", "jnp.where(jnp.eye(*{0}.shape[-2:], dtype=bool), {1}[..., None], {0})")
+
+
+@emits("MatrixSetDiag")
+def _set_diagonal(x: Value, diagonal: Value) -> str:
+    i = code(f"jnp.arange({diagonal}.shape[-1])", hint="i")
+    return f"{x}.at[..., {i}, {i}].set({diagonal})"
 
 
 def _diagonal(op: Operation, x: Value, rank: int, text: str) -> str:

@@ -93,13 +93,6 @@ def _mean_loss(m: Match) -> Any:
     return is_whole and m.total.dims == m.count.dims == () and f"jnp.mean({m.losses})"
 
 
-@idiom("DivNoNan((total := Sum(losses, _)), count)")
-def _mean_of_few_losses(m: Match) -> Any:
-    dims = m.losses.dims
-    is_whole = dims is not None and None not in dims and m.count.known == math.prod(dims)
-    return is_whole and m.total.dims == () and f"jnp.mean({m.losses})"
-
-
 @idiom(
     """ConcatV2(Sub(Add(Sum(Mul(StridedSlice(x, _, _, _), Reshape(StridedSlice(rows, _, _, _), _)),
     2), Reshape(StridedSlice(biases, _, _, _), _)), Log(label_counts)),

@@ -16,7 +16,7 @@ from tf1compat.migrate.export.emitters.table import (
     options,
     ranked,
 )
-from tf1compat.migrate.export.values import Value, code, function, given, listed, literal
+from tf1compat.migrate.export.values import Value, code, function, given, listed, literal, place
 from tf1compat.ops.nn import windows
 
 emit_calls(
@@ -99,7 +99,9 @@ def _move_blocks(op: Operation, x: Value, *, block_size: int, data_format: str) 
 
 
 @emits("FusedBatchNorm FusedBatchNormV2 FusedBatchNormV3")
-def _fused_batch_norm(op: Operation, x: Value, *vectors: Value, epsilon: float) -> list[Any]:
+def _fused_batch_norm(
+    op: Operation, run: Any, x: Value, *vectors: Value, epsilon: float
+) -> list[Any]:
     scale, offset, mean, variance = vectors
     is_last, kept = op.attrs["data_format"] == "NHWC", variance
     x = x if is_last else code(f"jnp.moveaxis({x}, 1, -1)")
@@ -107,8 +109,17 @@ def _fused_batch_norm(op: Operation, x: Value, *vectors: Value, epsilon: float) 
         mean = code(f"jnp.mean({x}, axis=(0, 1, 2))", hint="mean")
         variance = code(f"jnp.var({x}, axis=(0, 1, 2))", hint="variance")
         kept = code(f"jnp.var({x}, axis=(0, 1, 2), ddof=1)", hint="unbiased_variance")
+    elif op in run.differentiated:  # TF1 gives these no gradient.
+        fixed = (
+            v if place(v)[0].role == "state" else code(f"lax.stop_gradient({v})")
+            for v in vectors[2:]
+        )
+        mean, variance = fixed
     y = f"normalize({listed([x, mean, variance, scale, offset, epsilon])})"
-    return [y if is_last else f"jnp.moveaxis({y}, -1, 1)", mean, kept, mean, variance, mean]
+    statistics: list[Any] = [mean, kept, mean, variance, mean]
+    if any(user in run.differentiated for tensor in op.outputs[1:] for user in tensor.consumers()):
+        statistics = [f"lax.stop_gradient({value})" for value in statistics]
+    return [y if is_last else f"jnp.moveaxis({y}, -1, 1)", *statistics]
 
 
 @emits("SoftmaxCrossEntropyWithLogits")

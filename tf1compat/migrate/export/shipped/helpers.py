@@ -222,22 +222,6 @@ def truncated_normal(key, shape, stddev=1.0, dtype=jnp.float32):
     return stddev * jax.random.truncated_normal(key, -2, 2, shape, dtype)
 
 
-def log_uniform_chances(classes):
-    return jnp.log1p(1 / jnp.arange(1.0, classes + 1)) / jnp.log1p(classes)
-
-
-def sample_candidates(key, labels, count, chances, distinct):
-    """Some classes, and how often to expect the labels and those classes among them."""
-    # Each class first turns up after an exponential wait. The earliest are the sample.
-    waits = jax.random.exponential(key, chances.shape, jnp.float32) / chances
-    earliest, ids = lax.top_k(-waits, count)
-    expected = -jnp.expm1(earliest[-1] * chances)
-    if not distinct:
-        ids = jax.random.choice(key, len(chances), (count,), p=chances)
-        expected = count * chances
-    return ids, expected[labels], expected[ids]
-
-
 # Optimizers
 
 

@@ -53,7 +53,7 @@ def check(name, found, tolerance, start=0):
     assert (np.isfinite(found) == finite).all(), f"{name}: NaN or inf in other places"
     error = np.linalg.norm(found[finite].astype(complex) - expected[finite])
     size = np.linalg.norm((expected.astype(complex) - start)[finite])
-    allowed = tolerance * size + 10 * SLACK[name]
+    allowed = tolerance * size + 5 * SLACK[name]
     assert error <= allowed, f"{name}: off by {error:.3g}, over {allowed:.3g}"
 
 
@@ -82,7 +82,7 @@ def test_losses_and_gradients():
     def with_gradients(function):
         return jax.value_and_grad(lambda params: as_tuple(function(params))[0])
 
-    for name, expected in EXPECTED.get("losses", {}).items():
+    for name, expected in EXPECTED["losses"].items():
         loss, grads = call(getattr(model, name), with_gradients)
         if "value" in expected:
             check(f"losses/{name}/value", loss, 1e-4)
@@ -91,8 +91,6 @@ def test_losses_and_gradients():
 
 
 def test_training_steps():
-    if not hasattr(model, "train_step"):
-        return
     carried = {
         name: VARIABLES[name] for name in ("params", "state") if name in VARIABLES
     }
