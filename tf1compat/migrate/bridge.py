@@ -117,7 +117,8 @@ class GraphFunction:
         self._fetches = nest.map_structure(graph.as_graph_element, fetches)
         self._feeds = nest.map_structure(graph.as_graph_element, list(feeds))
         flat = nest.flatten(self._fetches)
-        tensors, targets = ([x for x in flat if type(x) is kind] for kind in (Tensor, Operation))
+        tensors = [x for x in flat if isinstance(x, Tensor)]
+        targets = [x for x in flat if isinstance(x, Operation)]
         self._plan = plan = Plan(tensors, targets, nest.flatten(self._feeds))
         self._concrete = _concrete_tensors(plan)
         changed = dict.fromkeys(key for op in plan.ops for key in op.written_state())
@@ -221,7 +222,7 @@ def from_jax(fn: Callable[..., Any], inputs: Any, name: str | None = None) -> An
     for tensor in tensors:
         if tensor.dims is None or tensor.dtype.on_host:
             raise MigrationError(f"from_jax needs numbers of a known rank, but got {tensor}.")
-    structures = []
+    structures: list[Any] = []
 
     def function(*arrays: Array) -> Any:
         result = fn(*nest.pack_sequence_as(inputs, arrays))

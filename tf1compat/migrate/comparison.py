@@ -152,7 +152,7 @@ class _Comparison:
                     twin(session).run([*tensors.values()], self.feeds),
                 )
                 given = [
-                    g._replace(values=g.values * scale) if isinstance(g, tuple) else g * scale
+                    g._replace(values=g.values * scale) if hasattr(g, "values") else g * scale
                     for g in given
                 ]
                 fed = {

@@ -46,7 +46,8 @@ def is_training(plan: Plan) -> bool:
 
 def as_run(session: Any, fetches: Any, feed_dict: Any) -> Run:
     """The run without its summaries and other effects, and with the losses that it lowers."""
-    call, feeds = Call(session.graph, fetches, feed_dict or {}), {}
+    call = Call(session.graph, fetches, feed_dict or {})
+    feeds: dict[Tensor, Any] = {}
     for feed, value in zip(call.feeders, (feed_dict or {}).values()):
         feed(feeds, value)
     numeric = [tensor for tensor in call.fetched if not tensor.value_dtype.on_host]

@@ -27,7 +27,8 @@ _LARGEST_FOLDED = 64  # Elements. Beyond that, the expression says more than its
 
 class _StandIn(folding.StandIn):
     def __init__(self, tensor: Tensor, value: Value) -> None:
-        self.dtype, self.dims, self.rank = tensor.dtype, value.dims, value.rank
+        self.dtype, self.dims = tensor.dtype, value.dims
+        self.rank: Any = value.rank
         self.value = value.constant
 
 
@@ -161,7 +162,7 @@ class Lowering:
         try:
             results = self._results(op, inputs)
             pairs = zip(results, op.outputs, _output_dims(op, inputs))
-            results = [self.described(code(result), *rest) for result, *rest in pairs]
+            results = [self.described(code(x), tensor, dims) for x, tensor, dims in pairs]
         except MigrationError as problem:
             results = [self._instead(tensor, problem) for tensor in op.outputs]
             for variable in op.written_variables():

@@ -50,7 +50,8 @@ class Program:
 
     def _outputs(self) -> dict[str, Tensor]:
         """The fetches by name. A training step has no use for those that merely read variables."""
-        lowered, named = self.lowered, {}
+        lowered = self.lowered
+        named: dict[str, Tensor] = {}
         for tensor in dict.fromkeys(lowered.run.fetches):
             value = lowered.value(tensor)
             behind = walk([value])

@@ -6,8 +6,7 @@ import os
 import re
 import shutil
 from pathlib import Path
-
-import numpy as np
+from typing import Any
 
 from tf1compat.migrate.bridge import MigrationError
 from tf1compat.migrate.export import recording, source, values
@@ -116,19 +115,19 @@ def write(run: Run, folder: Path, origin: str) -> list[str]:
         "test_parity.py": _parity_test(program),
     }
     facts = {"steps": recording.STEPS, "traceable": program.untraceable is None}
-    trees = {
+    trees: dict[str, Any] = {
         "variables": recorded.variables,
         "batch": recorded.batch,
         "expected": {"values": recorded.expected, "slack": recorded.slack, **facts},
     }
+    if program.constants:
+        trees["constants"] = program.constants
     folder.mkdir(parents=True)
     try:
         for name, text in texts.items():
             (folder / name).write_text(text, "utf-8")
         for name, tree in trees.items():
             arrays.save(folder / f"{name}.npz", tree)
-        if program.constants:
-            np.savez(folder / "constants.npz", **program.constants)
     except BaseException:
         shutil.rmtree(folder)
         raise

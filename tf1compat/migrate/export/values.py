@@ -177,7 +177,7 @@ def filled(shape: Any, value: Any, dtype: Any) -> str:
 
 def constant(value: np.ndarray) -> Value:
     """An array too long for a line has the role `constant`, and goes to a file."""
-    facts = {"constant": value, "dims": value.shape, "dtype": value.dtype}
+    facts: dict[str, Any] = {"constant": value, "dims": value.shape, "dtype": value.dtype}
     kind = f"dtype={type_name(value.dtype)}"
     if not value.ndim:
         return Value(_spelled(value), is_python=True, **facts)
@@ -228,7 +228,7 @@ def place(value: Value) -> tuple[Value, tuple[str, ...]]:
     """The dict that a value is taken from, and the keys that lead to it."""
     path: tuple[str, ...] = ()
     while isinstance(value.index, str):
-        value, path = value.args[0], (value.index, *path)
+        path, value = (str(value.index), *path), value.args[0]
     return value, path
 
 

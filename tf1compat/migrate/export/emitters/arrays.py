@@ -80,7 +80,7 @@ def _reshape(op: Operation, x: Value, shape: Value) -> Any:
     if shape.form == "_0.shape":
         return f"{x}.reshape({shape})"
     if None not in wanted and 0 not in wanted and not isinstance(x.index, str):
-        items = [-1, *wanted[1:]] if wanted[0] > 1 or set(wanted) == {1} else items
+        items = [-1, *wanted[1:]] if wanted[0] != 1 or set(wanted) == {1} else items
     elif x.dims and wanted[0] and wanted[0] == x.dims[0] != 1:
         items = [code(f"len({x})"), *items[1:]]
     return f"{x}.reshape({listed(map(sizes.fixed, items))})"

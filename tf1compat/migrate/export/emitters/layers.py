@@ -120,9 +120,8 @@ def _batch_norm(
     writers = [[op for op in run.ops if average in op.written_variables()] for average in averages]
     if state is None or [*map(len, writers)] not in ([0, 0], [1, 1]):
         return None
-    momenta = {
-        _momentum(op, *of, flag) for ops, *of in zip(writers, averages, statistics) for op in ops
-    }
+    each: Any = zip(writers, averages, statistics)
+    momenta = {_momentum(op, average, it, flag) for ops, average, it in each for op in ops}
     if None in momenta or len(momenta) > 1:
         return None
     training = literal(True) if flag is None else run.value(flag)
