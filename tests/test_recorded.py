@@ -20,12 +20,10 @@ def assert_same_arrays(found, expected):
         np.testing.assert_allclose(got[2], want[2], rtol=tolerance, atol=tolerance * scale / 4)
 
 
-def assert_as_recorded(name, **options):
+def assert_as_recorded(name, as_constants):
     family, _, case = name.partition(".")
-    found, expected = harness.observe(harness.cases(family)[case], **options), ANSWERS[family][case]
-    if options:  # Constants have shapes that are known better, and some errors then come sooner.
-        if "values" not in expected:
-            return
+    found, expected = harness.observe(harness.cases(family)[case], as_constants), recorded(name)
+    if as_constants:  # Their shapes are known better than a placeholder's.
         found["shapes"] = expected["shapes"]
     assert found.keys() == expected.keys(), found
     for key in found:
@@ -35,11 +33,17 @@ def assert_as_recorded(name, **options):
             assert found[key] == expected[key]
 
 
+def recorded(name):
+    family, _, case = name.partition(".")
+    return ANSWERS[family][case]
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_compiled(name):
-    assert_as_recorded(name)
+    assert_as_recorded(name, as_constants=False)
 
 
-@pytest.mark.parametrize("name", CASES)
+# With constants, an error may come while the graph is built.
+@pytest.mark.parametrize("name", [name for name in CASES if "values" in recorded(name)])
 def test_interpreted(name, interpreted):
     assert_as_recorded(name, as_constants=True)
