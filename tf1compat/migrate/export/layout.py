@@ -50,7 +50,8 @@ def prediction(roots: Sequence[Value]) -> Value | None:
     weights, used = _weights(roots), values.consumers(roots)
     data = values.depends(roots, lambda value: value.role in ("input", "key"))
     found = [v for v in _outer_values(roots) if weights[v] and v.tensor is not None and v.args]
-    if not found:
+    slopes = values.depends(roots, lambda value: value.form.startswith("jax.grad("))
+    if not (found := [value for value in found if not slopes[value]]):
         return None
     best = max(found, key=lambda value: (bool(data[value]), len(weights[value])))
     while True:

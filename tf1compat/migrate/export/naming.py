@@ -43,8 +43,12 @@ def _statements(file: str) -> dict[int, ast.stmt]:
         nodes = ast.walk(ast.parse("".join(linecache.getlines(file))))
     except SyntaxError:
         return {}
-    found = (node for node in nodes if isinstance(node, ast.stmt))
-    return {line: node for node in found for line in range(node.lineno, (node.end_lineno or 0) + 1)}
+    found: dict[int, ast.stmt] = {}
+    for node in (node for node in nodes if isinstance(node, ast.stmt)):
+        for line in range(node.lineno, (node.end_lineno or 0) + 1):
+            is_shared = line in found and not hasattr(found[line], "body")  # After a semicolon.
+            found[line] = ast.Pass() if is_shared else node
+    return found
 
 
 def statement_of(op: Operation) -> Any:
