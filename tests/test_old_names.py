@@ -5,6 +5,7 @@ import pickle
 import random
 import sys
 import time
+import warnings
 
 import numpy as np
 import pytest
@@ -61,6 +62,29 @@ def test_what_numpy_and_random_used_to_accept():
     namespace = {"__name__": "__main__"}
     exec("from numpy import *\nfound = max(1, 2), array([[], [1]]).dtype", namespace)
     assert namespace["found"] == (2, object)
+
+
+def test_an_array_of_one_element_is_a_number_to_the_user_alone():
+    one = np.array([[2.5]])
+    assert (float(one), int(one), "%.1f" % one) == (2.5, 2, "2.5")  # noqa: UP031
+    with pytest.raises(TypeError):
+        float(np.zeros(2))
+    with pytest.raises((TypeError, DeprecationWarning)), warnings.catch_warnings(action="error"):
+        eval("float(one)", dict(vars(pytest), one=one))
+    with pytest.raises(TypeError, match="immutable"):
+        type(one).extra = 1
+
+
+def test_ragged_lists_pass_through_functions(tmp_path):
+    rows = [[1], [2, 3]]
+    table, low = np.nan_to_num((np.zeros((3, 2)), np.zeros(3)))
+    assert (table.shape, low.shape) == ((3, 2), (3,))
+    assert np.delete(rows, 0).tolist() == np.take(rows, [1]).tolist() == [[2, 3]]
+    assert np.vstack([[low, 1], [low, 2]]).shape == (2, 2)
+    assert np.sum(len(row) for row in rows) == 3
+    np.savez(tmp_path / "a.npz", rows=rows)
+    with np.load(tmp_path / "a.npz", allow_pickle=True) as saved:
+        assert saved["rows"].tolist() == rows
 
 
 def test_images_are_stretched_as_scipy_1_2_did(tmp_path):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import math
 import sys
-from collections.abc import Callable, Iterator, ValuesView
+from collections.abc import Callable, Generator, Iterator, ValuesView
 from typing import Any
 
 import numpy as np
@@ -42,7 +42,29 @@ def _ragged(function: Any, *args: Any, **kwargs: Any) -> Any:
     except ValueError as error:
         if "inhomogeneous" not in str(error) or not args:
             raise
-    return function(np.array(args[0], dtype=object), *args[1:], **kwargs)
+    return function(_objects(args[0]), *args[1:], **kwargs)
+
+
+def _objects(items: Any) -> np.ndarray:
+    try:
+        return np.array(items, dtype=object)
+    except ValueError:  # Arrays that agree in their first size alone.
+        return np.fromiter(items, object)
+
+
+def _ragged_or_array(value: Any) -> Any:
+    return asanyarray(value) if isinstance(value, list | tuple) else value
+
+
+def _savez(function: Any, file: Any, /, *args: Any, **kwargs: Any) -> None:
+    named = {name: _ragged_or_array(value) for name, value in kwargs.items()}
+    function(file, *map(_ragged_or_array, args), **named)
+
+
+def _sum(function: Any, *args: Any, **kwargs: Any) -> Any:
+    if args and isinstance(args[0], Generator):
+        return sum(args[0])
+    return _ragged(function, *args, **kwargs)
 
 
 def _array(function: Any, /, *args: Any, **kwargs: Any) -> Any:
@@ -58,7 +80,12 @@ def _save(function: Any, file: Any, arr: Any, *args: Any, **kwargs: Any) -> None
 def _of_any_iterable(function: Any, *args: Any, **kwargs: Any) -> Any:
     if args and isinstance(args[0], Iterator | ValuesView):
         args = list(args[0]), *args[1:]
-    return function(*args, **kwargs)
+    try:
+        return function(*args, **kwargs)
+    except ValueError as error:
+        if "inhomogeneous" not in str(error) or not args:
+            raise
+    return function([_ragged_or_array(item) for item in args[0]], *args[1:], **kwargs)
 
 
 array = _adapted(_array, np.array)
@@ -67,6 +94,16 @@ asanyarray, asarray, shape, choice, permutation = (
     _adapted(_ragged, function)
     for function in (np.asanyarray, np.asarray, np.shape, np.random.choice, np.random.permutation)
 )
+append, array_split, copy, delete, mean, nan_to_num = (
+    _adapted(_ragged, function)
+    for function in (np.append, np.array_split, np.copy, np.delete, np.mean, np.nan_to_num)
+)
+ndim, size, split, squeeze, take, transpose, unique = (
+    _adapted(_ragged, function)
+    for function in (np.ndim, np.size, np.split, np.squeeze, np.take, np.transpose, np.unique)
+)
+savez, savez_compressed = _adapted(_savez, np.savez), _adapted(_savez, np.savez_compressed)
+total = _adapted(_sum, np.sum)
 column_stack, concatenate, dstack, hstack, stack, vstack = (
     _adapted(_of_any_iterable, function)
     for function in (np.column_stack, np.concatenate, np.dstack, np.hstack, np.stack, np.vstack)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import functools
 import gc
 import sys
 import types
@@ -12,6 +13,8 @@ from typing import Any
 import numpy as np
 
 from tf1compat.launcher.ownership import is_users
+
+_FIELDS_BEFORE_FLAGS, _IMMUTABLE_TYPE = 19, 1 << 8  # As in CPython's PyTypeObject.
 
 
 class _ForUsers:
@@ -34,9 +37,31 @@ def restore(owner: type, **methods: Callable[..., Any]) -> None:
     ctypes.pythonapi.PyType_Modified(ctypes.py_object(owner))
 
 
+@functools.cache
 def restore_numpy() -> None:
     np.set_printoptions(legacy="1.21")  # [0.5] rather than [np.float32(0.5)]
     restore(np.ndarray, tostring=np.ndarray.tobytes, ptp=np.ptp, itemset=_itemset)
+    _convert_single_elements()
+
+
+def _convert_single_elements() -> None:
+    """`float(a)`, `int(a)` and `"%f" % a` took an array of one element, whatever its rank."""
+
+    def lenient(strict: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        def convert(array: np.ndarray) -> Any:
+            is_old = array.ndim and array.size == 1 and is_users(sys._getframe(1).f_globals)
+            return strict(np.asarray(array).reshape(()) if is_old else array)
+
+        return convert
+
+    # Python finds these in C slots, which only setattr updates, so the class is unlocked for that.
+    offset = object.__basicsize__ + _FIELDS_BEFORE_FLAGS * ctypes.sizeof(ctypes.c_void_p)
+    flags = ctypes.c_ulong.from_address(id(np.ndarray) + offset)
+    assert flags.value == np.ndarray.__flags__
+    flags.value &= ~_IMMUTABLE_TYPE
+    for name in ("__float__", "__int__"):
+        setattr(np.ndarray, name, lenient(getattr(np.ndarray, name)))
+    flags.value |= _IMMUTABLE_TYPE
 
 
 def _itemset(array: np.ndarray, *args: Any) -> None:
