@@ -7,6 +7,7 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 import tensorflow as tf
+
 from tf1compat.migrate import compare, from_jax
 
 tf1 = runpy.run_path(str(Path(__file__).with_name("tf1.py")))
