@@ -15,7 +15,7 @@ import numpy as np, tensorflow as tf
 from tf1compat.runtime import compiled, executable
 compiled.Program.is_worth_compiling = lambda *_: True
 steps = []
-executable._compiled = lambda lowered: steps.append(lowered.compile()) or steps[-1]
+executable._compiled = lambda traced: steps.append(traced.lower().compile()) or steps[-1]
 
 x, data = tf.placeholder(tf.float32, [None, 3]), np.random.RandomState(0).rand(15, 3)
 w, unseeded = tf.Variable(tf.random_normal([3, 4], seed=1)), tf.Variable(tf.random_normal([]))

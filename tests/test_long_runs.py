@@ -27,8 +27,8 @@ def started():
 
 
 def test_interrupt_between_call_and_commit_loses_nothing(monkeypatch, tmp_path):
-    def interrupting(lowered):
-        call = lowered.compile()
+    def interrupting(traced):
+        call = traced.lower().compile()
         return lambda *arguments: (call(*arguments), signal.raise_signal(signal.SIGINT))[0]
 
     monkeypatch.setattr(executable, "_compiled", interrupting)

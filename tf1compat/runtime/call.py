@@ -24,7 +24,7 @@ def fetch_key(fetches: Any) -> Any:
     kind = type(fetches)
     if kind is Tensor or kind is Operation:
         return fetches
-    if isinstance(fetches, list | tuple):
+    if isinstance(fetches, (list, tuple)):
         return kind, *map(fetch_key, fetches)
     if isinstance(fetches, Mapping):
         return kind, tuple(fetches), *map(fetch_key, fetches.values())
@@ -47,7 +47,10 @@ class Call:
         for feed, value in zip(self.feeders, feeds):
             feed(env, value)
         self.stages.run(run, env)
-        return self.build_result([as_result(run.value(t, self.plan, env)) for t in self.fetched])
+        found = [
+            as_result(env[t] if t in env else run.value(t, self.plan, env)) for t in self.fetched
+        ]
+        return self.build_result(found)
 
     def _builder(self, fetch: Any) -> Builder:
         """Note what `fetch` needs. Returns what builds its result from the fetched values."""

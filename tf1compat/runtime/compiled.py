@@ -130,7 +130,7 @@ class CompiledStage(Interface):
         return (
             tuple(map(describe, segment.active)),
             tuple(map(describe_literal, self.literals)),
-            tuple(place[t] for t in segment.outputs),
+            tuple((place[t], t in segment.plan.outputs) for t in segment.outputs),
             tuple(t.dtype for t in self.inputs),
             (len(self.written), len(self.read), len(self.pinned)),
         )
@@ -147,7 +147,7 @@ class CompiledStage(Interface):
     def run(self, run: Any, env: Env) -> None:
         state, inputs = run.state, [env[tensor] for tensor in self.inputs]
         with state.lock:
-            held = [state[k] for k in self.written], [state[k] for k in self.read]
+            held = [*map(state.__getitem__, self.written)], [*map(state.__getitem__, self.read)]
             key = (
                 run.differentiating,
                 *[x is not None and x.shape for x in inputs + held[0] + held[1]],

@@ -15,7 +15,7 @@ import jax
 from tf1compat.graph.folding import is_concrete
 from tf1compat.graph.nodes import Operation, Tensor
 from tf1compat.graph.registry import Array
-from tf1compat.runtime import cache, interrupts, placement, settings
+from tf1compat.runtime import cache, interrupts, placement, settings, xla_options
 from tf1compat.runtime.staging import Segment
 from tf1compat.runtime.trace import Trace
 
@@ -85,10 +85,14 @@ class Executable:
             return
         with _announced(stage.segment):
             traced = self.call.trace(*arguments)
-            call = self.call = _compiled(traced.lower())
+            call = self.call = _compiled(traced)
         written, outputs, _ = traced.out_info
         arrays = [i for i, result in enumerate(outputs + written) if hasattr(result, "dtype")]
-        if arrays:
+        plan = stage.segment.plan
+        fetched = [
+            t for t, x in zip(stage.segment.outputs, outputs) if x is not None and t in plan.outputs
+        ]
+        if arrays and (plan.block or not fetched):  # Fetching a result is waiting enough.
             self.first_result = operator.itemgetter(arrays[0])
         if spread:
             self.call = lambda *arguments: call(*_placed(batches, *arguments))
@@ -109,19 +113,12 @@ def _placed(batches: list[bool], written: Any, read: Any, inputs: list[Array]) -
     return written, read, inputs
 
 
-def _options() -> dict[str, Any]:
-    """On JAX 0.10, YNNPACK's convolutions take twice as long as Eigen's, and some are wrong."""
-    if not placement.on_cpu() or jax.__version_info__ >= (0, 11):
-        return {}
-    kept = "LIBRARY_FUSION_TYPE_INDIVIDUAL_DOT,LIBRARY_FUSION_TYPE_REDUCE"
-    return {"xla_cpu_experimental_ynn_fusion_type": kept}
-
-
-def _compiled(lowered: Any) -> Any:
+def _compiled(traced: Any) -> Any:
+    lowered, options = traced.lower(), xla_options.choose(traced.jaxpr.jaxpr)
     with _compiling, warnings.catch_warnings(record=True) as complaints:
         warnings.simplefilter("always")
         cache.before_compiling()
-        executable = lowered.compile(_options())
+        executable = lowered.compile(options)
         # JAX would trip over a damaged entry for ever, and does not say which one it is.
         if any("Error reading persistent" in str(each.message) for each in complaints):
             cache.trim(0)

@@ -16,7 +16,7 @@ class Deferred(threading.local):
 
     def __enter__(self) -> None:
         self.handler = self.caught = None
-        if threading.current_thread() is threading.main_thread():
+        if threading.get_ident() == threading.main_thread().ident:
             self.handler = _signal.getsignal(_signal.SIGINT)
             if callable(self.handler):
                 _signal.signal(_signal.SIGINT, self._catch)

@@ -45,4 +45,5 @@ def _presented(array: np.ndarray) -> Any:
 
 def as_result(value: Any) -> Any:
     """A copy, because users write to results, and a view would pin a variable's buffer."""
-    return _presented(np.array(value, order="C"))
+    array = np.asarray(value)
+    return _presented(array.copy()) if array.ndim else array[()]
