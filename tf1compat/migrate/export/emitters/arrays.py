@@ -123,8 +123,9 @@ emit(
 def _split_by_sizes(x: Value, lengths: Value, axis: Value, *, num_split: int) -> list[Any]:
     each = [n if isinstance(n, int) else sizes.static(n) for n in sizes.entries(lengths)]
     open_at = each.index(-1) if -1 in each else len(each)
+    total = code(f"{x}.shape[{axis}]")
     ends = [
-        sum(each[1:i], each[0]) if i <= open_at else -sum(each[i + 1 :], each[i])
+        sum(each[1:i], each[0]) if i <= open_at else total - sum(each[i + 1 :], each[i])
         for i in range(1, len(each))
     ]
     return _pieces(f"jnp.split({x}, [{listed(ends)}], axis={axis})", num_split)

@@ -12,9 +12,9 @@ from unittest import mock
 
 import jax
 import jax.numpy as jnp
-import model
 import numpy as np
 
+import model
 from arrays import flatten, load
 
 HERE = Path(__file__).parent
