@@ -10,7 +10,16 @@ from tf1compat.migrate.export.values import DEF, Value, bundle, code, listed, un
 
 _ORDER = ("params", "state", "opt_state", "input", "key", "nudge")
 # What may follow the last weights and still be part of the prediction.
-_FINISHING = ("jax.nn.", "jnp.tanh(", "jnp.squeeze(", "_0.reshape(", "_0.swapaxes(", "_0.T", "_0[")
+_FINISHING = (
+    "jax.nn.",
+    "selu(",
+    "jnp.tanh(",
+    "jnp.squeeze(",
+    "_0.reshape(",
+    "_0.swapaxes(",
+    "_0.T",
+    "_0[",
+)
 
 
 @dataclass

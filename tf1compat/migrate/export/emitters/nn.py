@@ -21,9 +21,10 @@ from tf1compat.ops.nn import windows
 
 emit_calls(
     "jax.nn",
-    "Sigmoid Relu Relu6 Elu Selu Softplus Softsign=soft_sign Softmax LogSoftmax=log_softmax",
+    "Sigmoid Relu Relu6 Elu Softplus Softsign=soft_sign Softmax LogSoftmax=log_softmax",
 )
 emit("LeakyRelu", "jnp.where({0} > 0, {0}, {alpha} * {0})")  # jax.nn's has the slope 1 at zero.
+emit("Selu", "selu({})")
 emit("LRN", "local_response_norm({}, {depth_radius}, {bias}, {alpha}, {beta})")
 
 

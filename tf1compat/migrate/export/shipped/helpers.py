@@ -167,6 +167,11 @@ def absolute(x):
     return x * jnp.sign(x)
 
 
+def selu(x):
+    """At zero TF1 takes the slope from the right, and jax.nn.selu from the left."""
+    return jnp.where(x < 0, jax.nn.selu(x), 1.0507009873554805 * x)
+
+
 def plus_epsilon(x, epsilon):
     """Keeps XLA from regrouping `1 - p + epsilon`, which would lose the epsilon."""
     return lax.optimization_barrier(x) + epsilon
