@@ -10,11 +10,14 @@ import warnings
 import numpy as np
 import pytest
 import scipy.misc
+import scipy.sparse
 import tensorflow as tf
 from launching import command, write
 
 from tf1compat.api import tree
 from tf1compat.launcher import views
+
+OPTIONAL = ("matplotlib", "mpl_toolkits", "pandas", "sklearn")  # We do not depend on them.
 
 
 def test_removed_names():
@@ -27,7 +30,7 @@ def test_removed_names():
 
 def test_every_restored_name_leads_somewhere():
     for module, names in views.restored(True).items():
-        if module.partition(".")[0] not in ("matplotlib", "sklearn"):  # We do not depend on them.
+        if module.partition(".")[0] not in OPTIONAL:
             assert all(get() is not None for get in names.values())
 
 
@@ -39,13 +42,25 @@ def test_renamed_keywords():
 def test_pandas_and_matplotlib_where_they_are_installed(tmp_path):
     pytest.importorskip("pandas"), pytest.importorskip("matplotlib")
     script = """
-        import pandas as pd
+        import io, pandas as pd
+        from mpl_toolkits.mplot3d import Axes3D
+        from scipy.sparse.linalg.eigen.arpack import eigsh
         from matplotlib import pyplot as plt
         table = pd.DataFrame({"a": [1, None], "b": 0}).drop("b", 1).fillna(method="ffill")
         print(table.append({"a": 2}).as_matrix().tolist())
+        table.values[0, 0] = 5
+        mixed = pd.concat([table, pd.Series(["x", "y"], name="s")], 1)
+        assert (mixed.iloc[0][0], mixed.mean().tolist()) == (5, [3])
+        assert pd.get_dummies(mixed).values.tolist() == [[5, 1, 0], [1, 0, 1]]
+        assert mixed.s.replace({"x": 0, "y": 1})[:, None].dtype == int
+        assert pd.read_csv(io.StringIO("a  b"), delim_whitespace=True).shape == (0, 2)
         plt.rcParams.update({"pgf.preamble": ["%a", "%b"]})
         assert plt.rcParams["pgf.preamble"].splitlines() == ["%a", "%b"]
         plt.switch_backend("agg"), plt.style.use("seaborn"), plt.hist([1], normed=True)
+        assert plt.subplot(4 / 2, 1, 1) is plt.subplot("211")
+        axes = Axes3D(plt.figure())
+        axes.lines.remove(axes.plot([1], [1])[0])
+        assert plt.gcf().axes == [axes] and isinstance(axes, Axes3D) and not axes.lines
         print(plt.figure().gca(projection="3d").name, plt.cm.get_cmap("jet", 3).N)"""
     write(tmp_path, {"a.py": script})
     assert command(tmp_path, "run", "a.py").stdout == "[[1.0], [1.0], [2.0]]\n3d 3\n"
@@ -55,6 +70,7 @@ def test_what_numpy_and_random_used_to_accept():
     assert np.array([[1], [2, 3]]).tolist() == [[1], [2, 3]]
     assert np.array([1], dtype=float, copy=False).tolist() == [1.0]
     assert np.vstack(row for row in ([1], [2])).shape == (2, 1)
+    assert scipy.sparse.eye(1).A.tolist() == [[1]]
     assert np.linspace(0, 1, 6 / 2).tolist() == [0, 0.5, 1]
     assert random.sample({7}, 1) == [7] and random.randint(2.0, 2.0) == 2
     with pytest.raises(ValueError, match="with a sequence"):

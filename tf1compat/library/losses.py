@@ -12,6 +12,7 @@ from tf1compat.graph.scopes import GraphKeys, add_to_collection, get_collection,
 from tf1compat.library import weighting
 from tf1compat.ops import elementwise as el
 from tf1compat.ops import ordering, rules, shaping
+from tf1compat.ops.gradient_counts import count_in_gradient
 from tf1compat.ops.nn import cross_entropy
 from tf1compat.ops.nn.activations import relu
 from tf1compat.ops.reductions import reduce_sum
@@ -73,6 +74,7 @@ def compute_weighted_loss(
         if reduction != Reduction.NONE:
             loss = reduce_sum(loss)
         if reduction not in (Reduction.NONE, Reduction.SUM):
+            count_in_gradient(loss, 4)  # TensorFlow sums it a second time.
             loss = el.div_no_nan(loss, _divisor(reduction, losses, weights), "value")
         loss = el.cast(loss, losses.dtype)
         graph.op_count = first + _ops_counted(reduction, losses, weights)

@@ -8,23 +8,36 @@ from __future__ import annotations
 from typing import Any
 
 from tf1compat.graph import shapes
-from tf1compat.graph.folding import static_entries
-from tf1compat.graph.nodes import Operation
+from tf1compat.graph.folding import static_entries, static_value
+from tf1compat.graph.nodes import Operation, Tensor
 
 _BY_COUNT = {
-    0: "Identity",
-    2: "Abs BatchMatMul ExpandDims Log MatMul Reshape Squeeze StridedSlice Transpose",
-    3: "Conv2D Select Square",
-    4: "Log1p",
-    5: "Softmax SparseSoftmaxCrossEntropyWithLogits",
+    0: "Identity Print",
+    2: "Abs AvgPool BatchMatMul ExpandDims GatherNd Log MatMul Reshape ResizeNearestNeighbor Sin"
+    " Softplus Squeeze StridedSlice Transpose",
+    3: "Conv2D Conv2DBackpropInput Cos MatrixInverse Select Sign Square",
+    4: "Cumprod DepthwiseConv2dNative Log1p",
+    5: "LogSoftmax Softmax SparseSoftmaxCrossEntropyWithLogits",
+    6: "Erf FusedBatchNormV3",
+    8: "MatrixDeterminant",
+    9: "Pad",
     11: "SoftmaxCrossEntropyWithLogits",
-    12: "RealDiv",
-    13: "Maximum Minimum",
+    12: "DivNoNan RealDiv ResourceGather Slice Tensordot Tile",
+    13: "GatherV2 Maximum Minimum",
+    14: "UnsortedSegmentSum",
+    16: "SegmentMean",
+    17: "BatchMatMulV2",
+    19: "Max Min",
+    33: "Cholesky",
+    43: "TopKV2",
+    49: "Prod",
 }
 _FIXED = {kind: count for count, kinds in _BY_COUNT.items() for kind in kinds.split()}
-_ARITHMETIC = {"Add": 0, "AddV2": 0, "Sub": 1, "Mul": 2, "Pow": 16}
-_TWO_GRADIENTS = {*_ARITHMETIC, "BiasAdd", "Conv2D", "MatMul", "Maximum", "Minimum"}
-_TWO_GRADIENTS |= {"RealDiv", "Select", "SoftmaxCrossEntropyWithLogits"}
+_ARITHMETIC = {"Add": 0, "AddV2": 0, "Sub": 1, "Mul": 2, "SquaredDifference": 5, "Pow": 16}
+_TWO_GRADIENTS = {*_ARITHMETIC, "BatchMatMulV2", "BiasAdd", "Conv2D", "Conv2DBackpropInput"}
+_TWO_GRADIENTS |= {"DepthwiseConv2dNative", "DivNoNan", "MatMul", "Maximum", "Minimum"}
+_TWO_GRADIENTS |= {"RealDiv", "Select", "SoftmaxCrossEntropyWithLogits", "Tensordot", "TopKV2"}
+_GATHER_ALONG_LATER_AXIS = 55
 
 
 class _Seen(set[Any]):
@@ -34,6 +47,15 @@ class _Seen(set[Any]):
         known = key in self
         self.add(key)
         return known
+
+
+class _Extra(dict[Operation, int]):
+    pass
+
+
+def count_in_gradient(result: Tensor, ops: int) -> None:
+    """TensorFlow computes `result` in more steps, whose gradients take this many more ops."""
+    result.graph.attachment(_Extra)[result.op] = ops
 
 
 def _arithmetic(op: Operation) -> int:
@@ -54,10 +76,22 @@ def _reduction(op: Operation) -> int:
     return (4 if is_direct else 21) + 2 * (op.type == "Mean")
 
 
-def ops_for_gradient(op: Operation, gated: bool) -> int:
+def ops_for_gradient(op: Operation, gradients: list[Any], gated: bool) -> int:
     """With `gated`, as optimizers ask, several gradients of one op also pass through a tuple."""
+    return _own(op, gradients, gated) + op.graph.attachment(_Extra).get(op, 0)
+
+
+def _own(op: Operation, gradients: list[Any], gated: bool) -> int:
     if op.type == "ConcatV2":
         return 4 + len(op.inputs) + gated * len(op.inputs)
+    if op.type in ("Split", "SplitV", "Unpack"):  # Zeros stand in for the parts that are unused.
+        return 1 + sum(gradient is None for gradient in gradients)
+    if op.type in ("AddN", "Pack"):
+        return (op.type == "Pack") + (gated and len(op.inputs) > 1) * (1 + len(op.inputs))
+    if op.type == "FusedBatchNormV3" and gated:
+        return _FIXED[op.type] + 4
+    if op.type == "GatherV2" and static_value(op.inputs[2]) != 0:
+        return _GATHER_ALONG_LATER_AXIS
     if op.type in ("Sum", "Mean"):
         return _reduction(op)
     count = _arithmetic(op) if op.type in _ARITHMETIC else _FIXED.get(op.type, 1)

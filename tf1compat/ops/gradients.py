@@ -253,7 +253,7 @@ def gradients(
         for op in reversed(path):
             incoming = [_total(terms[tensor]) for tensor in op.outputs]
             if any(gradient is not None for gradient in incoming):
-                count = ops_for_gradient(op, gate_gradients) if _rule_of(op) else 0
+                count = ops_for_gradient(op, incoming, gate_gradients) if _rule_of(op) else 0
                 with name_scope(f"{op.name}_grad"), op.graph.counted_as(count):
                     for index, gradient in input_gradients(op, incoming, between).items():
                         terms[op.inputs[index]].append(gradient)

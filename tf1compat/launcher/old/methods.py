@@ -6,7 +6,6 @@ import ctypes
 import functools
 import gc
 import sys
-import types
 from collections.abc import Callable
 from typing import Any
 
@@ -18,18 +17,19 @@ _FIELDS_BEFORE_FLAGS, _IMMUTABLE_TYPE = 19, 1 << 8  # As in CPython's PyTypeObje
 
 
 class _ForUsers:
-    def __init__(self, name: str, function: Callable[..., Any], current: Any) -> None:
+    def __init__(self, name: str, function: Any, current: Any) -> None:
         self._name, self._function, self._current = name, function, current
 
     def __get__(self, instance: Any, owner: type) -> Any:
         if instance is not None and is_users(sys._getframe(1).f_globals):
-            return types.MethodType(self._function, instance)
+            return self._function.__get__(instance, owner)
         if self._current is None:
             raise AttributeError(f"{owner.__name__!r} object has no attribute {self._name!r}")
         return self._current.__get__(instance, owner)
 
 
-def restore(owner: type, **methods: Callable[..., Any]) -> None:
+def restore(owner: type, **methods: Any) -> None:
+    """Each of `methods` is a function or a property."""
     # A class written in C refuses setattr, so this goes to the dictionary behind its read-only one.
     members = gc.get_referents(vars(owner))[0]
     for name, function in methods.items():
@@ -40,7 +40,12 @@ def restore(owner: type, **methods: Callable[..., Any]) -> None:
 @functools.cache
 def restore_numpy() -> None:
     np.set_printoptions(legacy="1.21")  # [0.5] rather than [np.float32(0.5)]
-    restore(np.ndarray, tostring=np.ndarray.tobytes, ptp=np.ptp, itemset=_itemset)
+    restore(
+        np.ndarray,
+        tostring=np.ndarray.tobytes,
+        ptp=lambda *a, **k: np.ptp(*a, **k),
+        itemset=_itemset,
+    )
     _convert_single_elements()
 
 
@@ -70,38 +75,21 @@ def _itemset(array: np.ndarray, *args: Any) -> None:
     (array if isinstance(where, tuple) and where else array.flat)[where or 0] = value
 
 
-def restore_pandas() -> None:
-    import pandas as pd
-
-    def base(self: Any) -> Any:
-        return pd.DataFrame if self.ndim == 2 else pd.Series
-
-    def as_matrix(self: Any, columns: Any = None) -> np.ndarray:
-        return (self if columns is None else self[columns]).to_numpy(copy=True)
-
-    def append(self: Any, other: Any, ignore_index: bool = False, **options: Any) -> Any:
-        others = other if isinstance(other, list | tuple) else [other]
-        if self.ndim == 2:
-            others = [x if isinstance(x, pd.DataFrame) else pd.DataFrame([x]) for x in others]
-        return pd.concat([self, *others], ignore_index=ignore_index, **options)
-
-    def drop(self: Any, labels: Any = None, axis: Any = 0, **options: Any) -> Any:
-        return base(self).drop(self, labels, axis=axis, **options)
-
-    def fillna(self: Any, value: Any = None, method: str | None = None, **options: Any) -> Any:
-        if method is None:
-            return base(self).fillna(self, value, **options)
-        return (self.ffill if method in ("ffill", "pad") else self.bfill)(**options)
-
-    restore(pd.DataFrame, applymap=pd.DataFrame.map)
-    for owner in (pd.DataFrame, pd.Series):
-        restore(owner, drop=drop, fillna=fillna)
-        restore(owner, append=append, as_matrix=as_matrix, iteritems=owner.items)
-
-
 def restore_matplotlib() -> None:
     """LaTeX preambles were lists of lines."""
     import matplotlib
 
     for key in ("pgf.preamble", "text.latex.preamble"):
         matplotlib.rcParams.validate[key] = lambda x: x if isinstance(x, str) else "\n".join(x)
+
+
+def restore_sparse() -> None:
+    from scipy.sparse import spmatrix
+
+    restore(spmatrix, A=property(lambda matrix: matrix.toarray()))
+
+
+def restore_vectorizers() -> None:
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    restore(CountVectorizer, get_feature_names=lambda self: self.get_feature_names_out().tolist())

@@ -45,6 +45,7 @@ def sequence_loss(
             return div_no_nan(
                 reduce_sum(each, summed), count_nonzero(weights, summed, dtype=each.dtype)
             )
+        each.graph.op_count -= 6 * (len(averaged) == 2)  # TensorFlow needs no reshape for this.
         return (
             div_no_nan(reduce_sum(each, averaged), reduce_sum(weights, averaged))
             if averaged
