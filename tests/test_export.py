@@ -120,6 +120,13 @@ def test_what_cannot_be_exported_names_its_line_and_writes_nothing(port):
     assert not port.exists()
 
 
+def test_a_variable_that_changes_shape_is_refused(port):
+    rows = tf.Variable([1.0], validate_shape=False)
+    with pytest.raises(ValueError, match="changes its shape"):
+        export(port, tf.assign(rows, tf.tile(rows, [2]), validate_shape=False))
+    assert not port.exists()
+
+
 def test_nesting_keeps_every_name():
     flat = {"a/b/c": 1, "a/b": 2, "a/d/e": 3, "f": 4}
     assert nest(flat) == {"a": {"b/c": 1, "b": 2, "d": {"e": 3}}, "f": 4}

@@ -12,7 +12,7 @@ from tf1compat.errors import OpError
 from tf1compat.graph import registry
 from tf1compat.graph.build import is_tensor
 from tf1compat.graph.nodes import Operation, Tensor
-from tf1compat.migrate.bridge import current_value, dense, twin
+from tf1compat.migrate.bridge import MigrationError, current_value, dense, twin
 from tf1compat.migrate.draws import DRAWS
 from tf1compat.migrate.export.program import Program
 from tf1compat.migrate.export.run import Loss
@@ -125,6 +125,10 @@ class Recording:
                 found["value"] = sum(np.sum(functools.reduce(np.multiply, term)) for term in terms)
         if program.trains:
             seen["outputs"] = {str(step): run["outputs"] for step, run in enumerate(runs)}
+            for variable, start in variables.items():
+                if current_value(session, variable).shape != start.shape:
+                    problem = "changes its shape in this run. Choose a later one with --run N."
+                    raise MigrationError.at(variable, problem)
             seen["trained"] = {
                 name: _without(variables[v], self._first[v], current_value(session, v))
                 for v, name in self._names.items()
@@ -151,7 +155,7 @@ class Recording:
 
 def _without(start: np.ndarray, first: np.ndarray, end: np.ndarray) -> np.ndarray:
     """Takes the jiggle itself out of a trained value, and leaves its effect on training."""
-    return end if start is first or end.shape != start.shape else end - (start - first)
+    return end if start is first else end - (start - first)
 
 
 def _distance(a: Any, b: np.ndarray) -> float:
