@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import os
 import re
 import shutil
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from tf1compat.migrate.bridge import MigrationError
-from tf1compat.migrate.export import recording, source, values
+from tf1compat.migrate.export import printing, recording, source, values
 from tf1compat.migrate.export.program import Program
 from tf1compat.migrate.export.run import Run
 from tf1compat.migrate.export.shipped import arrays
@@ -57,7 +58,8 @@ def _usage(program: Program) -> str:
     arguments = ", ".join([*carried, "**batch", *["key=jax.random.key(0)"] * ("key" in names)])
     count = len(last.result.args) if last.result.form.startswith("(") else 1
     results = [*carried, *["outputs"] * (count > len(carried))] if program.trains else ["outputs"]
-    return "\n".join([*lines, f"{', '.join(results)} = model.{last.name}({arguments})"])
+    call = ast.parse(f"model.{last.name}({arguments})", mode="eval").body
+    return "\n".join([*lines, *printing.wrapped(f"{', '.join(results)} = ", call, "", "")])
 
 
 def _notes(program: Program) -> list[str]:
