@@ -127,7 +127,38 @@ def classifier(x, y):
     return tf.reduce_sum(losses + tf.reduce_mean(logits, 1) + tf.reduce_sum(tf.abs(logits), 1))
 
 
+def pooled(x, y):
+    maps = tf.reshape(tf.tile(tf.layers.dense(x, 2), [1, 2]), [-1, 2, 2, 1])
+    maps = tf.nn.avg_pool(tf.pad(maps, [[0, 0]] * 4), [1] * 4, [1] * 4, "SAME")
+    steps = tf.layers.dense(tf.reshape(maps, [-1, 2, 2]), 4)
+    logits = tf.reduce_max(steps, 1) + tf.unstack(steps, axis=1)[0]
+    return tf.losses.mean_squared_error(y, tf.nn.log_softmax(logits))
+
+
+def embedded(x, y):
+    rows = tf.nn.embedding_lookup(weights(4, 4), tf.argmax(x, 1)) * weights(4)
+    mean, variance = tf.nn.moments(tf.nn.softplus(rows), [0])
+    return tf.reduce_sum(tf.split(mean, 2)[0]) + tf.reduce_prod(variance)
+
+
+def policy(mark, x, row, lengths):
+    mark(tf.distributions.Normal(row, row).sample(1))
+    mark(tf.distributions.Normal(0.0, 1.0).sample([2]))
+    mark(tf.distributions.Categorical(row).sample())
+
+
+def bookkeeping(mark, x, row, lengths):
+    mark(tf.strided_slice(row, [0, lengths[0]], [1, 2]))
+    mark(tf.Assert(lengths[0] > 0, ["text", row]))
+    mark(tf.assert_positive(lengths[0]))
+    tf.train.ExponentialMovingAverage(0.9).apply([weights(2)])
+
+
 CASES = dict(
+    pooled=lambda: trained(pooled),
+    embedded=lambda: trained(embedded),
+    policy=lambda: counts(policy),
+    bookkeeping=lambda: counts(bookkeeping),
     classifier=lambda: trained(classifier),
     regression=lambda: trained(regression),
     logistic=lambda: trained(logistic),

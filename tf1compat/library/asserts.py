@@ -65,6 +65,7 @@ def _sign(label: str, symbol: str, compare: Callable[..., Tensor]) -> Check:
             x = convert_to_tensor(x, name="x")
             if data is None:
                 data = [f"Condition x {symbol} 0 did not hold element-wise:", *_shown(x=x)]
+            x.graph.op_count += 2  # TensorFlow goes through the comparison of two tensors.
             return _assert_all(compare(x, 0), data, summarize, message)
 
     return check

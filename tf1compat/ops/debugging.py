@@ -11,7 +11,7 @@ from typing import Any
 import jax
 import numpy as np
 
-from tf1compat.graph.build import apply
+from tf1compat.graph.build import apply, is_tensor
 from tf1compat.graph.evaluation import Evaluator, require
 from tf1compat.graph.folding import is_concrete
 from tf1compat.graph.nodes import Operation, Tensor, TensorLike
@@ -68,7 +68,12 @@ define("Assert", _assert, stateful=True, sees_constants=True)
 
 def Assert(condition: TensorLike, data: Any, summarize: Any = None, name: Any = None) -> Operation:
     with name_scope(name, "Assert", [condition]):
-        return apply("Assert", condition, list(data), summarize=summarize)
+        op = apply("Assert", condition, list(data), summarize=summarize)
+        # Unless the data is on the host anyway, TensorFlow puts it behind a cond.
+        if any(x.dtype.name not in ("int32", "string") for x in op.inputs[1:]):
+            op.graph.op_count += 9 + len({x for x in data if is_tensor(x)})
+        op.graph.op_count += sum(not is_tensor(x) for x in data)
+        return op
 
 
 def _print(xp: Any, op: Operation, run: Evaluator, x: Array, data: list[Array]) -> Array:

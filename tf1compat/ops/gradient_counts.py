@@ -12,7 +12,7 @@ from tf1compat.graph.folding import static_entries, static_value
 from tf1compat.graph.nodes import Operation, Tensor
 
 _BY_COUNT = {
-    0: "Identity Print",
+    0: "Identity Print ReadVariableOp",
     2: "Abs AvgPool BatchMatMul ExpandDims GatherNd Log MatMul Reshape ResizeNearestNeighbor Sin"
     " Softplus Squeeze StridedSlice Transpose",
     3: "Conv2D Conv2DBackpropInput Cos MatrixInverse Select Sign Square",
@@ -89,7 +89,7 @@ def _own(op: Operation, gradients: list[Any], gated: bool) -> int:
     if op.type in ("AddN", "Pack"):
         return (op.type == "Pack") + (gated and len(op.inputs) > 1) * (1 + len(op.inputs))
     if op.type == "FusedBatchNormV3" and gated:
-        return _FIXED[op.type] + 4
+        return _FIXED[op.type] + 6
     if op.type == "GatherV2" and static_value(op.inputs[2]) != 0:
         return _GATHER_ALONG_LATER_AXIS
     if op.type in ("Sum", "Mean"):

@@ -15,7 +15,7 @@ from tf1compat.graph.evaluation import require
 from tf1compat.graph.folding import is_concrete, static_entries, static_value
 from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
-from tf1compat.graph.scopes import graph_of, name_scope
+from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
 from tf1compat.ops import joining, rules
 
@@ -128,8 +128,8 @@ def strided_slice(
     name: str | None = None,
 ) -> Tensor:
     if strides is None:
-        with graph_of([input_, begin]).counted_as(3 + (not is_tensor(begin))):
-            strides = apply("OnesLike", begin, name="ones_like")
+        strides = apply("OnesLike", begin, name="ones_like")
+        strides.graph.op_count += 2  # TensorFlow fills a shape with a constant.
     masks = dict(
         zip(_MASKS, (begin_mask, end_mask, ellipsis_mask, new_axis_mask, shrink_axis_mask))
     )

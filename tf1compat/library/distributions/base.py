@@ -12,7 +12,7 @@ from tf1compat.graph import dtypes
 from tf1compat.graph.build import convert_to_tensor, is_tensor
 from tf1compat.graph.folding import constant_value_as_shape
 from tf1compat.graph.nodes import Tensor, TensorLike
-from tf1compat.graph.scopes import control_dependencies, name_scope
+from tf1compat.graph.scopes import control_dependencies, graph_of, name_scope
 from tf1compat.graph.shapes import TensorShape
 from tf1compat.library import asserts
 from tf1compat.ops import elementwise, grids, masking, ordering, shaping, sources
@@ -123,10 +123,11 @@ class Distribution:
         self, sample_shape: Any = (), seed: int | None = None, name: str = "sample"
     ) -> Tensor:
         with name_scope(self.name), name_scope(name):
-            sizes = shaping.reshape(
-                convert_to_tensor(sample_shape, dtypes.int32, "sample_shape"), [-1]
-            )
-            flat = self._sample_n(reduce_prod(sizes), seed)
+            given = convert_to_tensor(sample_shape, dtypes.int32, "sample_shape")
+            with given.graph.counted_as(int(given.rank == 0)):
+                sizes = shaping.reshape(given, [-1])
+                n = reduce_prod(sizes)
+            flat = self._sample_n(n, seed)
             draws = shaping.reshape(flat, concat([sizes, shaping.shape(flat)[1:]], 0))
             draws.set_shape(constant_value_as_shape(sizes) + self.batch_shape + self.event_shape)
             return draws
@@ -157,7 +158,8 @@ class Parametric(Distribution):
         """Start from the `arguments` of __init__, and return those with these labels as tensors."""
         given = [arguments[label] for label in labels]
         typed = [x for x in given if is_tensor(x)] or given
-        real = convert_to_tensor(typed[0]).dtype.base_dtype
+        with graph_of(given).counted_as(0):
+            real = convert_to_tensor(typed[0]).dtype.base_dtype
         dtype = dtypes.as_dtype(arguments.get("dtype", real))
         validate, allow_nan = arguments["validate_args"], arguments["allow_nan_stats"]
         super().__init__(
@@ -174,6 +176,8 @@ class Parametric(Distribution):
         return self._parts
 
     def _whole_tensor(self) -> Tensor:
+        if self._whole.is_fully_defined():
+            return convert_to_tensor(self._whole)
         return functools.reduce(grids.broadcast_dynamic_shape, map(shaping.shape, self._parts))
 
     def _batch_shape(self) -> TensorShape:

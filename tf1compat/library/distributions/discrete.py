@@ -97,11 +97,20 @@ class _Classes(_Odds):
         return convert_to_tensor(size_along(self.logits, -1))
 
     def _classes(self, n: Any, seed: int | None) -> Tensor:
-        draws = multinomial(reshape(self.logits, [-1, self.event_size]), n, seed)
-        return reshape(transpose(draws), concat([[n], self._batch_shape_tensor()], 0))
+        graph = self.logits.graph
+        with graph.counted_as(0):
+            rows = reshape(self.logits, [-1, self.event_size])
+        draws = multinomial(rows, n, seed)
+        with graph.counted_as(7):
+            return reshape(transpose(draws), concat([[n], self._batch_shape_tensor()], 0))
 
 
 class Categorical(_Classes):
+    def _adopt_odds(self, arguments: dict[str, Any]) -> None:
+        super()._adopt_odds(arguments)
+        # TensorFlow works out the shapes at once.
+        self.logits.graph.op_count += 3 if self.logits.shape.is_fully_defined() else 6
+
     def _sample_n(self, n: Any, seed: int | None = None) -> Tensor:
         return cast(self._classes(n, seed), self.dtype)
 

@@ -37,6 +37,7 @@ def compute_sampled_logits(
 ) -> tuple[Tensor, Tensor]:
     """Logits and targets, each with `num_true + num_sampled` columns."""
     graph, ops = graph_of([inputs, labels]), 98 + 11 * remove_accidental_hits
+    ops -= getattr(labels, "dtype", None) == dtypes.int64  # They need no cast.
     with name_scope(name, "compute_sampled_logits", [inputs, labels]), graph.counted_as(ops):
         labels = cast(labels, dtypes.int64)
         true_ids = reshape(labels, [-1])

@@ -56,6 +56,11 @@ def _by_rows(scatter: Callable[..., Tensor]) -> Callable[..., Tensor]:
     return method
 
 
+def _ops_guarding(first: Tensor) -> int:
+    """TensorFlow rebuilds a first value that is a variable's, so that it is initialized in time."""
+    return 12 * (first.op.type == "InitializedValue")
+
+
 class Variable(Operand):
     """A reference variable: its tensor stands for the variable, and is read when consumed."""
 
@@ -111,6 +116,7 @@ class Variable(Operand):
             if shape is None and validate_shape and not shapes.is_full(first.dims):
                 raise ValueError(f"initial_value must have a shape specified: {first}")
             declared = shape if shape is not None else first.dims if validate_shape else None
+            first.graph.op_count += _ops_guarding(first)
             self._build(first, shapes.TensorShape(declared), validate_shape, scope)
         self.op.initializer = self.initializer
         keys = [GraphKeys.GLOBAL_VARIABLES] if collections is None else list(collections)
