@@ -61,7 +61,7 @@ def _entries(node: ast.AST) -> tuple[str, list[tuple[str, Any]], str] | None:
         labels = ["**" if key is None else f"{_text(key)}: " for key in node.keys]
         return "{", list(zip(labels, node.values)), "}"
     if isinstance(node, ast.Call) and (node.args or node.keywords):
-        named = [(f"{keyword.arg}=", keyword.value) for keyword in node.keywords]
+        named = [(f"{k.arg}=" if k.arg else "**", k.value) for k in node.keywords]
         return _text(ast.Call(node.func, [], []))[:-1], [*(("", x) for x in node.args), *named], ")"
     if isinstance(node, ast.Tuple | ast.List):
         opening, closing = "()" if isinstance(node, ast.Tuple) else "[]"
