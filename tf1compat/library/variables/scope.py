@@ -45,6 +45,7 @@ class _Store:
     def __init__(self) -> None:
         self.variables: dict[str, Any] = {}
         self.openings: collections.Counter[str] = collections.Counter()
+        self.taken: collections.Counter[str] = collections.Counter()  # Numbers known to be in use.
         self.parents: set[str] = set()  # Only these scopes can have openings to forget.
 
 
@@ -106,11 +107,10 @@ def get_variable_scope() -> VariableScope:
 
 def unique_scope_name(prefix: str) -> str:
     """`prefix`, numbered if need be so that no scope of that name is open or was opened here."""
-    scope, openings, name, number = get_variable_scope(), _store().openings, prefix, 0
-    while openings[scope.qualified(name)]:
-        number += 1
-        name = f"{prefix}_{number}"
-    return name
+    whole, store = get_variable_scope().qualified(prefix), _store()
+    while store.openings[whole + (suffix := f"_{n}" if (n := store.taken[whole]) else "")]:
+        store.taken[whole] += 1
+    return prefix + suffix
 
 
 class variable_scope:
@@ -192,14 +192,15 @@ class variable_scope:
                 with graph.scopes.changed(variable_scope=scope):
                     yield scope
             finally:  # Default names inside start afresh next time, which is what lets reuse work.
-                store.openings = before if is_reopened else store.openings
-                inner = (
-                    []
-                    if is_reopened or scope.name not in store.parents
-                    else [k for k in store.openings if k.startswith(scope.name + "/")]
+                count, store.openings = (
+                    len(store.openings),
+                    before if is_reopened else store.openings,
                 )
-                for key in inner:
-                    del store.openings[key]
+                if not is_reopened and scope.name in store.parents:
+                    for key in [k for k in store.openings if k.startswith(scope.name + "/")]:
+                        del store.openings[key]
+                if len(store.openings) != count:
+                    store.taken.clear()
 
 
 def _chained(inner: Any, outer: Any) -> Any:
