@@ -53,10 +53,8 @@ class StepHook(SessionRunHook):
 
 class StopAtStepHook(StepHook):
     def __init__(self, num_steps: int | None = None, last_step: int | None = None) -> None:
-        if num_steps is None and last_step is None:
-            raise ValueError("One of num_steps or last_step must be specified.")
-        if num_steps is not None and last_step is not None:
-            raise ValueError("Only one of num_steps or last_step can be specified.")
+        if (num_steps is None) == (last_step is None):
+            raise ValueError("Exactly one of num_steps or last_step must be specified.")
         self._num_steps: Any = num_steps
         self._last_step: Any = last_step
 

@@ -158,10 +158,8 @@ class SessionManager:
     ) -> Session:
         session, wait = Session(master, self._graph, config), wait_for_checkpoint * max_wait_secs
         if not self._restore(session, saver, checkpoint_dir, checkpoint_filename_with_path, wait):
-            if init_op is None and not init_fn and self._local_init_op is None:
-                raise RuntimeError(
-                    "Model is not initialized and no init_op or init_fn or local_init_op was given"
-                )
+            if all(way is None for way in (init_op, init_fn, self._local_init_op)):
+                raise RuntimeError("Model is not initialized: give a checkpoint or an init_op.")
             if init_op is not None:
                 session.run(init_op, init_feed_dict)
             if init_fn:

@@ -134,7 +134,7 @@ def static_rnn(
 ) -> tuple[list[Any], Any]:
     assert_like_rnncell("cell", cell)
     if not nest.is_sequence(inputs):
-        raise TypeError("inputs must be a sequence")
+        raise TypeError("inputs must be a sequence, one item for each step. Or use dynamic_rnn.")
     if not inputs:
         raise ValueError("inputs must not be empty")
     with variable_scope(scope or "rnn"):
