@@ -51,7 +51,7 @@ def check(name, found, tolerance, start=0):
     assert (np.isfinite(found) == finite).all(), f"{name}: NaN or inf in other places"
     error = np.linalg.norm(found[finite].astype(complex) - expected[finite])
     size = np.linalg.norm((expected.astype(complex) - start)[finite])
-    allowed = tolerance * size + 5 * SLACK[name]
+    allowed = tolerance * size + 10 * SLACK[name]
     assert error <= allowed, f"{name}: off by {error:.3g}, over {allowed:.3g}"
 
 

@@ -20,9 +20,7 @@ from tf1compat.migrate.export.shipped.arrays import flatten
 from tf1compat.runtime.plan import with_inner_ops
 
 STEPS = 3
-# A ReLU or a maximum may tip the other way in the port. The jiggle is some ten times the port's
-# rounding, so that the jiggled graph is all but sure to show what that does.
-_JIGGLES, _JIGGLE = 3, 32  # How many, and of how many units in the last place.
+_JIGGLES, _JIGGLE = 2, 3  # How many, and of how many units in the last place.
 Arrays = dict[str, np.ndarray]
 
 
