@@ -54,6 +54,9 @@ def test_pandas_and_matplotlib_where_they_are_installed(tmp_path):
         assert pd.get_dummies(mixed).values.tolist() == [[5, 1, 0], [1, 0, 1]]
         assert mixed.s.replace({"x": 0, "y": 1})[:, None].dtype == int
         assert pd.read_csv(io.StringIO("a  b"), delim_whitespace=True).shape == (0, 2)
+        class Table(pd.DataFrame):
+            def dropna(self): return super().dropna(1)
+        assert Table({"a": [None], "b": [1]}).dropna().shape == (1, 1)
         plt.rcParams.update({"pgf.preamble": ["%a", "%b"]})
         assert plt.rcParams["pgf.preamble"].splitlines() == ["%a", "%b"]
         plt.switch_backend("agg"), plt.style.use("seaborn"), plt.hist([1], normed=True)

@@ -15,16 +15,22 @@ from tf1compat.launcher.old.methods import restore
 _Method = Callable[..., Any]
 
 
-def read_csv(path: Any = None, sep: Any = None, **options: Any) -> Any:
+def _base(self: Any) -> Any:
+    """The class of pandas' own, since a user's subclass may have come here through `super`."""
+    return pd.DataFrame if self.ndim == 2 else pd.Series
+
+
+def read_csv(filepath_or_buffer: Any, *args: Any, **options: Any) -> Any:
+    if args:
+        (options["sep"],) = args
     if options.pop("delim_whitespace", False):
-        sep = r"\s+"
+        options["sep"] = r"\s+"
     if not options.pop("error_bad_lines", True):
         options["on_bad_lines"] = "warn"
     if not options.pop("warn_bad_lines", True) and "on_bad_lines" in options:
         options["on_bad_lines"] = "skip"
     squeeze = options.pop("squeeze", False)
-    given = {"filepath_or_buffer": path, "sep": sep}
-    table = pd.read_csv(**{key: x for key, x in given.items() if x is not None}, **options)
+    table = pd.read_csv(filepath_or_buffer, **options)
     return table.squeeze("columns") if squeeze else table
 
 
@@ -56,7 +62,7 @@ def _item(self: Any, key: Any) -> Any:
         return self.iloc[key]
     if isinstance(key, tuple) and any(part is None for part in key) and self.index.nlevels == 1:
         return self.to_numpy()[key]
-    return self[key]
+    return pd.Series.__getitem__(self, key)
 
 
 def _as_matrix(self: Any, columns: Any = None) -> np.ndarray:
@@ -72,41 +78,42 @@ def _append(self: Any, other: Any, ignore_index: bool = False, **options: Any) -
 
 def _fillna(self: Any, value: Any = None, method: str | None = None, **options: Any) -> Any:
     if method is None:
-        return self.fillna(value, **options)
+        return _base(self).fillna(self, value, **options)
     return (self.ffill if method in ("ffill", "pad") else self.bfill)(**options)
 
 
 def _replace(self: Any, *args: Any, **options: Any) -> Any:
     """Text that was all replaced by numbers made a numeric column."""
-    result = self.replace(*args, **options)
+    result = _base(self).replace(self, *args, **options)
     return result if options.get("inplace") else result.infer_objects()
 
 
 def _by_position(name: str, *keywords: str) -> _Method:
     def method(self: Any, *args: Any, **options: Any) -> Any:
         named = dict(zip(keywords[: len(args)], args, strict=True))
-        return getattr(self, name)(**named, **options)
+        return getattr(_base(self), name)(self, **named, **options)
 
     return method
 
 
-def _skipping_text(name: str) -> _Method:
+def _skipping_text(today: _Method) -> _Method:
     def method(self: Any, *args: Any, **options: Any) -> Any:
         try:
-            return getattr(self, name)(*args, **options)
+            return today(self, *args, **options)
         except (TypeError, ValueError):
             if "numeric_only" in options:
                 raise
-        return getattr(self, name)(*args, numeric_only=True, **options)
+        return today(self, *args, numeric_only=True, **options)
 
     return method
 
 
 def restore_methods() -> None:
     pd.set_option("future.infer_string", False)  # Columns of text held objects of any type.
-    statistics = {name: _skipping_text(name) for name in ("mean", "median", "std", "var", "corr")}
-    restore(pd.api.typing.DataFrameGroupBy, **statistics)
-    restore(pd.DataFrame, applymap=pd.DataFrame.map, **statistics)
+    for owner in (pd.DataFrame, pd.api.typing.DataFrameGroupBy):
+        for name in ("corr", "mean", "median", "std", "var"):
+            restore(owner, **{name: _skipping_text(getattr(owner, name))})
+    restore(pd.DataFrame, applymap=pd.DataFrame.map)
     restore(pd.DataFrame, pivot=_by_position("pivot", "index", "columns", "values"))
     restore(pd.Series, __getitem__=_item)
     positional = {name: _by_position(name, "axis") for name in ("all", "any", "sort_index")}
