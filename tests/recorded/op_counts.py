@@ -154,7 +154,13 @@ def bookkeeping(mark, x, row, lengths):
     tf.train.ExponentialMovingAverage(0.9).apply([weights(2)])
 
 
+def block_steps(mark, x, row, lengths):
+    for peepholes in (False, True):
+        mark(rnn.LSTMBlockCell(3, use_peephole=peepholes, name=str(peepholes))(row, (row, row)))
+
+
 CASES = dict(
+    block_steps=lambda: counts(block_steps),
     pooled=lambda: trained(pooled),
     embedded=lambda: trained(embedded),
     policy=lambda: counts(policy),

@@ -40,7 +40,8 @@ class LSTMBlockCell(LSTMCell):
         return c if self._cell_clip is None else c + stop_gradient(clipped(c, self._cell_clip) - c)
 
     def call(self, inputs: Tensor, state: Any) -> Any:
-        with get_default_graph().counted_as(3 if self._use_peepholes else 4):
+        entering = 2 * (inputs.op.block is not None)  # The kernel and the bias, into a loop.
+        with get_default_graph().counted_as(entering + (1 if self._use_peepholes else 2)):
             return super().call(inputs, state)
 
 
