@@ -39,8 +39,7 @@ def test_renamed_keywords():
     assert pickle.loads(pickle.dumps(np.percentile))([1, 2], 50, interpolation="lower") == 1
 
 
-def test_pandas_and_matplotlib_where_they_are_installed(tmp_path):
-    pytest.importorskip("pandas"), pytest.importorskip("matplotlib")
+def test_pandas_and_matplotlib(tmp_path):
     script = """
         import io, pandas as pd
         from mpl_toolkits.mplot3d import Axes3D
