@@ -73,7 +73,7 @@ def _gradients(outputs):
     return [None if gradient is None else tf.convert_to_tensor(gradient) for gradient in found]
 
 
-def observe(case, as_constants=False, differentiate=True):
+def observe(case, as_constants=False):
     """What a case gives. Variables get fixed values. Constant inputs test the NumPy kernels."""
     global _as_constants
     _as_constants, _inputs[:] = as_constants, []
@@ -86,7 +86,7 @@ def observe(case, as_constants=False, differentiate=True):
         if tf.global_variables():
             seen["variables"] = [f"{v.name} {v.shape}" for v in tf.global_variables()]
         try:
-            gradients = _gradients(outputs) if differentiate else []
+            gradients = _gradients(outputs)
         except LookupError:
             gradients = []
         feeds = {} if as_constants else dict(_inputs)

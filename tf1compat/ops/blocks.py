@@ -76,7 +76,7 @@ def split_inputs(op: Operation, values: Sequence[Any]) -> tuple[list[Any], dict[
     return list(values[:count]), dict(zip(op.inputs[count:], values[count:]))
 
 
-def _live_inputs(op: Operation) -> list[int]:
+def live_inputs(op: Operation) -> list[int]:
     """Variables that a block changes are read where they are used, not once on entry."""
     if "_live" not in op.attrs:
         inner = (inner for block in op.blocks for inner in block.ops)
@@ -87,4 +87,4 @@ def _live_inputs(op: Operation) -> list[int]:
 
 
 def define_holder(op_type: str, kernel: Callable[..., Any], shape: Any = None, **more: Any) -> None:
-    define(op_type, kernel, shape, refs=_live_inputs, sees_constants=True, **more)
+    define(op_type, kernel, shape, refs=live_inputs, sees_constants=True, **more)

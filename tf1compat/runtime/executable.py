@@ -114,11 +114,11 @@ def _placed(batches: list[bool], written: Any, read: Any, inputs: list[Array]) -
 
 
 def _compiled(traced: Any) -> Any:
-    lowered, options = traced.lower(), xla_options.choose(traced.jaxpr.jaxpr)
+    options = xla_options.choose(traced.jaxpr.jaxpr)
     with _compiling, warnings.catch_warnings(record=True) as complaints:
         warnings.simplefilter("always")
         cache.before_compiling()
-        executable = lowered.compile(options)
+        executable = traced.lower().compile(options)
         # JAX would trip over a damaged entry for ever, and does not say which one it is.
         if any("Error reading persistent" in str(each.message) for each in complaints):
             cache.trim(0)
@@ -137,6 +137,3 @@ def _announced(segment: Segment) -> Iterator[None]:
         yield
     finally:
         timer.cancel()
-
-
-warnings.filterwarnings("ignore", "Some donated buffers were not usable")

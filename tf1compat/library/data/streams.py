@@ -116,7 +116,7 @@ def _live_inputs(op: Operation) -> list[int]:
     """A function reads a resource variable at each call, and any variable that it changes."""
     captured = list(enumerate(op.inputs))[op.attrs["leading"] :]
     handles = [i for i, t in captured if t.variable and t.dtype is dtypes.resource]
-    return sorted({*handles, *blocks._live_inputs(op)})
+    return sorted({*handles, *blocks.live_inputs(op)})
 
 
 def kernel(kind: str) -> Callable[[Callable[..., Any]], Any]:
