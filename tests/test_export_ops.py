@@ -7,12 +7,12 @@ import tensorflow as tf
 from exporting import export, quick_compiles, run_in  # noqa: F401
 
 from tf1compat.graph.build import apply, record
+from tf1compat.graph.nodes import with_inner_ops
 from tf1compat.graph.registry import definitions
 from tf1compat.migrate.draws import DRAWS
 from tf1compat.migrate.export import capture
 from tf1compat.migrate.export.emitters import EMITTERS, patterns
 from tf1compat.migrate.export.program import Program
-from tf1compat.runtime.plan import with_inner_ops
 
 
 class Inputs(dict):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from typing import Any, Protocol
 
 import numpy as np
@@ -57,6 +58,13 @@ class Evaluator(Protocol):
 
     deadline: float | None  # On the clock of time.monotonic.
 
+    is_replay: bool  # A gradient is running the op again.
+    is_repeatable: bool  # This is a replay, or there may be one.
+    unfinished: ExitStack  # What must end before the run returns.
+
+    def check_time(self) -> None:
+        """For each trip of a loop. Raises if the run should end."""
+
     def resource(self, key: Any, make: Callable[[], Any]) -> Any:
         """The session's one object for `key`: a queue, a table, an iterator."""
 
@@ -71,6 +79,9 @@ class Evaluator(Protocol):
     def fork(self, op: Operation, effects: Any) -> Evaluator: ...
 
     def adopt(self, op: Operation, effects: Any) -> None: ...
+
+    def repeat(self, op: Operation, trip: Callable[[Any], Any], start: Any) -> Any:
+        """lax.while_loop over (going on, (values, effects)), which a timeout or Ctrl-C ends."""
 
     def healthy(self) -> Array:
         """Whether no check has failed so far."""

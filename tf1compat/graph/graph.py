@@ -38,7 +38,7 @@ def pushed(stack: list[Any], item: Any) -> Iterator[Any]:
 class _Scopes(threading.local):
     """What applies to the ops that this thread makes next."""
 
-    name = ""
+    name = container = ""
     after: tuple[Operation, ...] = ()
     devices: tuple[Any, ...] = ()
     block: Block | None = None
@@ -94,6 +94,8 @@ class Graph:
             raise ValueError(f"'{name}' is not a valid node name")
         op, scopes = Operation(self, op_type, name, inputs, dtypes, attrs), self.scopes
         op.block, op.control_inputs = scopes.block, list(scopes.after)
+        if attrs.get("container") == "":
+            attrs["container"] = scopes.container
         op.gradient = scopes.gradients.get(op_type)
         for tensor in inputs:
             _check_usable(tensor, op)
@@ -273,8 +275,10 @@ class Graph:
     def colocate_with(self, op: Any, ignore_existing: bool = False) -> Any:
         return nullcontext()
 
-    def container(self, container_name: str) -> Any:
-        return nullcontext(container_name)
+    @contextmanager
+    def container(self, container_name: str) -> Iterator[str]:
+        with self.scopes.changed(container=container_name):
+            yield container_name
 
 
 def _check_usable(tensor: Tensor, op: Operation) -> None:

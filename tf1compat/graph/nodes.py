@@ -163,8 +163,14 @@ class Operation:
         self.initializer: Operation | None = None
         # For an op with blocks: the state that it started from, which its gradient may need.
         self.entry: Tensor | None = None
-        # Set once tracing has shown that the host must drive this op's blocks.
-        self.untraceable = False
+
+    @property
+    def original(self) -> Operation:
+        return self
+
+    def variant(self, **changes: Any) -> Operation:
+        """This op as one run needs it, with other fields or attributes. The graph is unchanged."""
+        return _Variant(self, changes)
 
     @property
     def definition(self) -> registry.OpDef:
@@ -184,9 +190,14 @@ class Operation:
         return self.outputs if self.entry is None else [*self.outputs, self.entry]
 
     @property
+    def forward(self) -> Operation | None:
+        """For a gradient op, the op that it differentiates."""
+        return self.attrs["forward"] if self.definition.is_gradient else None
+
+    @property
     def primal(self) -> Operation:
-        """The op that this one is a derivative of, or else itself."""
-        return self.attrs["forward"].primal if "forward" in self.attrs else self
+        """The op that this one is a derivative of, in any order, or else itself."""
+        return self.forward.primal if self.forward else self
 
     def written_variables(self) -> list[Operation]:
         refs = (self.inputs[i].variable for i in self.definition.ref_inputs(self))
@@ -234,6 +245,27 @@ class Operation:
         return str(self.node_def)
 
 
+class _Variant(Operation):
+    """It equals the op that it was made from, so the tensors that they share lead to either."""
+
+    def __init__(self, op: Operation, changes: dict[str, Any]) -> None:
+        vars(self).update({name: value for name, value in vars(op).items() if name != "kernel"})
+        self.attrs = {name: value for name, value in op.attrs.items() if name[0] != "_"}
+        self._original = op.original
+        for name, value in changes.items():
+            (vars(self) if name in vars(self) else self.attrs)[name] = value
+
+    @property
+    def original(self) -> Operation:
+        return self._original
+
+    def __hash__(self) -> int:
+        return hash(self._original)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Operation) and other.original is self._original
+
+
 class Block:
     """The ops recorded from a Python function: a branch, a loop's body, a dataset's map.
 
@@ -243,6 +275,7 @@ class Block:
 
     def __init__(self, parent: Block | None, is_loop: bool = False) -> None:
         self.parent, self.is_loop = parent, is_loop
+        self.original = self  # A copy that a run has pruned keeps this.
         self.params: list[Tensor] = []
         self.results: list[Tensor] = []
         # Set by `close`: the ops that the results need, and what those need from outside.
@@ -258,13 +291,15 @@ class Block:
         return len(fresh) + (self.parent.admit(fresh) if self.parent else 0)
 
     def close(self, results: Sequence[Tensor]) -> None:
-        self.results = list(results)
         reached = ancestors([t.op for t in results], lambda op: op.block is self)
-        self.ops = [op for op in reached if op.block is self]
-        used = [*(t for op in self.ops for t in op.inputs), *results]
-        self.captured = list({t: None for t in used if t.op.block is not self})
-        awaited = (other for op in self.ops for other in op.control_inputs)
-        self.waits_for = list({op: None for op in awaited if op.block is not self})
+        self.hold(results, [op for op in reached if op.block is self])
+
+    def hold(self, results: Sequence[Tensor], ops: list[Operation]) -> None:
+        self.results, self.ops = list(results), ops
+        used = [*(t for op in ops for t in op.inputs), *results]
+        self.captured = list({t: None for t in used if t.op.block is not self.original})
+        awaited = (other for op in ops for other in op.control_inputs)
+        self.waits_for = list({op: None for op in awaited if op.block is not self.original})
 
     def within(self, other: Block | None) -> bool:
         return other is None or other is self or bool(self.parent and self.parent.within(other))
@@ -282,3 +317,10 @@ def ancestors(
             found |= fresh
             pending += fresh
     return sorted(found, key=lambda op: op.id)
+
+
+def with_inner_ops(ops: Iterable[Operation]) -> Iterator[Operation]:
+    for op in ops:
+        yield op
+        for block in op.blocks:
+            yield from with_inner_ops(block.ops)

@@ -92,6 +92,14 @@ class OpDef:
     aliases: bool = False
     # In a trace, takes inputs that happen to be known as NumPy values, to make use of them.
     sees_constants: bool = False
+    # Replaces values of a variable, and does not build on them.
+    overwrites: bool = False
+    # 1 if it fills the queue that is its first input, and -1 if it waits to take from it.
+    flow: int = 0
+    # Differentiates the op in its `forward` attribute.
+    is_gradient: bool = False
+    # For an op whose outputs are its blocks' results: how many of them come back as parameters.
+    carried: Callable[[Operation], int] | None = None
     # Attributes that cannot change a result here.
     ignores: Collection[str] = ()
 

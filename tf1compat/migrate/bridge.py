@@ -15,7 +15,7 @@ from tf1compat.graph import dtypes, nest, shapes
 from tf1compat.graph.build import convert_to_tensor, record
 from tf1compat.graph.evaluation import Untraceable
 from tf1compat.graph.folding import typed
-from tf1compat.graph.nodes import Operation, Tensor
+from tf1compat.graph.nodes import Operation, Tensor, with_inner_ops
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import get_default_session
 from tf1compat.graph.shapes import Dims
@@ -25,7 +25,7 @@ from tf1compat.migrate.export.shipped.arrays import flatten
 from tf1compat.migrate.trees import Tree
 from tf1compat.runtime import staging
 from tf1compat.runtime.evaluator import Env
-from tf1compat.runtime.plan import Plan, with_inner_ops
+from tf1compat.runtime.plan import Plan
 from tf1compat.runtime.state import State, initialized
 from tf1compat.runtime.trace import Trace
 
@@ -152,7 +152,7 @@ class GraphFunction:
 
     def _evaluated(self, state: dict[Operation, Array], fed: Env) -> tuple[Trace, Env]:
         """So that jax.grad works, if it can: a loop that data ends has no reverse mode."""
-        plan, taped = self._plan, staging.taped_by(self._plan.ops)
+        plan, taped = self._plan, staging.taped_by(self._plan, self._plan.ops)
         segment = staging.Segment(plan, plan.ops, concrete=self._concrete, taped=taped)
         for differentiating in (True, False):
             trace, env = _KeyedTrace(dict(state), differentiating), dict(fed)

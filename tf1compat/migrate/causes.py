@@ -11,10 +11,9 @@ import jax
 import numpy as np
 
 from tf1compat.errors import OpError
-from tf1compat.graph.nodes import Operation, Tensor, ancestors
+from tf1compat.graph.nodes import Operation, Tensor, ancestors, with_inner_ops
 from tf1compat.migrate.bridge import to_jax
 from tf1compat.migrate.export.shipped.arrays import flatten, nest
-from tf1compat.runtime.plan import with_inner_ops
 
 _AFFINE = ("BiasAdd", "Add", "AddV2", "MatMul", "Identity", "ReadVariableOp")
 _GATES = "igfo"

@@ -58,16 +58,20 @@ def holder(
     """Record an op whose attributes include blocks. What they capture follows `leading`."""
     blocks = [value for value in attrs.values() if isinstance(value, Block)]
     captured = dict.fromkeys(t for block in blocks for t in block.captured)
+    attrs["_after"] = get_default_graph().scopes.after  # These hold whichever results are needed.
     with control_dependencies([op for block in blocks for op in block.waits_for]):
         inputs, dtypes = [*leading, *captured], [dtype.base_dtype for dtype in dtypes]
         return record(op_type, inputs, dtypes, name, leading=len(leading), **attrs)
 
 
-def numbered(op: Operation, tensors: Sequence[Tensor], first: int = 0) -> list[Tensor]:
-    """A holder's outputs, named as TensorFlow's separate ops are: Exit, Exit_1 and so on."""
-    with op.graph.counted_as(0):
+def numbered(name: str, tensors: Sequence[Tensor], first: int = 0) -> list[Tensor]:
+    """An op for each output of a holder, as in TensorFlow: Exit, Exit_1 and so on.
+
+    A control dependency on one of them then does not run the others.
+    """
+    with get_default_graph().counted_as(0):
         pairs = enumerate(tensors, first)
-        return [identity(t, f"{op.name}_{number}/") if number else t for number, t in pairs]
+        return [identity(t, f"{name}_{number}/" if number else f"{name}/") for number, t in pairs]
 
 
 def split_inputs(op: Operation, values: Sequence[Any]) -> tuple[list[Any], dict[Tensor, Any]]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from jax import lax
 
+from tf1compat.errors import unsupported
 from tf1compat.graph import dtypes, nest, shapes
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.evaluation import Evaluator, require
@@ -45,7 +46,7 @@ def _cond_shape(predicate: Tensor, *_: Tensor, then: Block, otherwise: Block) ->
     return [shapes.common(a.dims, b.dims) for a, b in zip(then.results, otherwise.results)]
 
 
-blocks.define_holder("Cond", _cond, _cond_shape)
+blocks.define_holder("Cond", _cond, _cond_shape, carried=lambda op: 0)
 
 
 def _record_branch(label: str, function: Any, strict: bool) -> tuple[Block, Any]:
@@ -87,8 +88,11 @@ def cond(
         if kinds[0] != kinds[1]:
             raise ValueError(f"Outputs of true_fn and false_fn must have the same type: {kinds}")
         with graph.counted_as(len(kinds[0])):
-            op = blocks.holder("Cond", [pred], kinds[0], "Merge", then=then, otherwise=otherwise)
-        return blocks.packed(result, op.outputs)
+            label = "Merge" if len(kinds[0]) == 1 else "Cond"
+            op = blocks.holder("Cond", [pred], kinds[0], label, then=then, otherwise=otherwise)
+        if len(op.outputs) == 1:
+            return blocks.packed(result, op.outputs)
+        return blocks.packed(result, blocks.numbered(graph.unique_name("Merge"), op.outputs))
 
 
 def smart_cond(
@@ -184,6 +188,18 @@ def switch(data: TensorLike, pred: TensorLike, dtype: Any = None, name: Any = No
         return outputs
 
 
+def _refuse_guarded_effects(ops: Sequence[Operation], guards: _Guards) -> None:
+    """The ops after both outputs of a switch run here, which only pure ones may."""
+    guarded = {op for op in ops if guards.get(op) is not None}
+    for op in ops:
+        if op not in guards and not guarded.isdisjoint(
+            [*(t.op for t in op.inputs), *op.control_inputs]
+        ):
+            guarded.add(op)
+            if op.written_state() or op.definition.stateful:
+                raise unsupported(f"'{op.name}' between a switch and a merge", "Use tf.cond.")
+
+
 def merge(inputs: Sequence[TensorLike], name: str | None = None) -> Any:
     """The input that is live, and its index."""
     with name_scope(name, "Merge", inputs):
@@ -191,6 +207,7 @@ def merge(inputs: Sequence[TensorLike], name: str | None = None) -> Any:
 
         def choice(index: int, value: Tensor) -> tuple[Tensor, Any]:
             behind = ancestors([value.op], lambda op: guards.get(op, True) is not None)
+            _refuse_guarded_effects(behind, guards)
             conditions = [guards[op] for op in behind if guards.get(op) is not None]
             return reductions.reduce_all([True, *conditions]), lambda: (value, index)
 

@@ -77,6 +77,8 @@ def Assert(condition: TensorLike, data: Any, summarize: Any = None, name: Any = 
 
 
 def _print(xp: Any, op: Operation, run: Evaluator, x: Array, data: list[Array]) -> Array:
+    if run.is_replay:
+        return x
     calls = next(run.resource(op, itertools.count))
     if op.attrs["first_n"] < 0 or calls < op.attrs["first_n"]:
         values = map(np.asarray, data if xp is np else jax.lax.stop_gradient(data))

@@ -20,7 +20,7 @@ from tf1compat.graph.folding import is_concrete
 from tf1compat.graph.nodes import Operand, Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
-from tf1compat.ops import rules
+from tf1compat.ops import rounding, rules
 
 Kernel = Callable[..., Array]
 
@@ -90,7 +90,7 @@ _abs = kinked(_named("abs"), lambda x, dx: jnp.sign(x) * dx)
 _real_abs = unary("Abs", _abs)
 define("ComplexAbs", _named("abs"), rules.same)
 negative = unary("Neg", "negative")
-square = unary("Square", lambda xp, x: x * x)
+square = unary("Square", lambda xp, x: rounding.product(xp, x, x))
 sqrt = unary("Sqrt", _with_pole(_named("sqrt"), lambda y: 0.5 / y))
 rsqrt = unary(
     "Rsqrt",
@@ -155,18 +155,30 @@ def _dividing(function: Kernel) -> Kernel:
 
 
 def _truncated_quotient(xp: Any, x: Array, y: Array) -> Array:
-    return (x - xp.fmod(x, y)) // y if x.dtype.kind in "iu" else x / y
+    return (x - xp.fmod(x, y)) // y if x.dtype.kind in "iu" else rounding.quotient(xp, x, y)
 
 
 def _floored_quotient(xp: Any, x: Array, y: Array) -> Array:
-    return x // y if x.dtype.kind in "iu" else xp.floor(x / y)
+    return x // y if x.dtype.kind in "iu" else xp.floor(rounding.quotient(xp, x, y))
+
+
+def _quotient_or_zero(xp: Any, x: Array, y: Array) -> Array:
+    return xp.where(y == 0, 0, rounding.quotient(xp, x, xp.where(y == 0, 1, y)))
+
+
+def _first_unless(beaten: Kernel, kept: Kernel) -> Kernel:
+    """A maximum or minimum. Where either input is NaN, it gives the first."""
+    return kinked(
+        lambda xp, x, y: xp.where(beaten(x, y), y, x),
+        lambda x, y, dx, dy: jnp.where(kept(x, y), dx, dy),
+    )
 
 
 def _power(xp: Any, x: Array, y: Array) -> Array:
     if y.dtype.kind == "i":
         require(xp.all(y >= 0), "Integers to negative integer powers are not allowed")
     if is_concrete(y) and not y.ndim and float(y.real) in (2, 3, 4) and y.dtype.kind != "c":
-        return x ** int(y)
+        return rounding.product(xp, x ** (int(y) - 1), x)
     return np.power(x, y) if xp is np else _general_power(jnp.asarray(x), jnp.asarray(y))
 
 
@@ -182,21 +194,19 @@ _general_power.defjvps(
 
 add = binary("Add AddV2", _as_written(operator.add), sees_constants=True)
 subtract = binary("Sub", _as_written(operator.sub), sees_constants=True)
-multiply = binary("Mul", lambda xp, x, y: x * y)
+multiply = binary("Mul", rounding.product)
 realdiv = binary("RealDiv Div", _dividing(_truncated_quotient))
 truncatediv = binary("TruncateDiv", _dividing(_truncated_quotient), gradient=None)
 floor_div = binary("FloorDiv", _dividing(_floored_quotient), gradient=None)
 floormod = binary("FloorMod", _dividing(_named("mod")))
 truncatemod = binary("TruncateMod Mod", _dividing(_named("fmod")), gradient=None)
-_div_no_nan = binary("DivNoNan", lambda xp, x, y: xp.where(y == 0, 0, x / xp.where(y == 0, 1, y)))
+_div_no_nan = binary("DivNoNan", _quotient_or_zero)
 pow_ = binary("Pow", _power, sees_constants=True)
-squared_difference = binary("SquaredDifference", lambda xp, x, y: (x - y) * xp.conj(x - y))
-maximum = binary(
-    "Maximum", kinked(_named("maximum"), lambda x, y, dx, dy: jnp.where(x >= y, dx, dy))
+squared_difference = binary(
+    "SquaredDifference", lambda xp, x, y: rounding.product(xp, x - y, xp.conj(x - y))
 )
-minimum = binary(
-    "Minimum", kinked(_named("minimum"), lambda x, y, dx, dy: jnp.where(x <= y, dx, dy))
-)
+maximum = binary("Maximum", _first_unless(operator.lt, operator.ge))
+minimum = binary("Minimum", _first_unless(operator.gt, operator.le))
 equal, not_equal = binary("Equal", "equal"), binary("NotEqual", "not_equal")
 less, less_equal = binary("Less", "less"), binary("LessEqual", "less_equal")
 greater, greater_equal = binary("Greater", "greater"), binary("GreaterEqual", "greater_equal")
@@ -267,8 +277,11 @@ def _cast(xp: Any, x: Array, *, DstT: dtypes.DType) -> Array:
         raise UnimplementedError.of(f"Cast {source} to {DstT.runtime_name} is not supported")
     if x.dtype.kind == "c" and not DstT.is_complex:
         x = x.real
-    if x.dtype.kind == "f" and DstT.is_integer and DstT.size < 4:
-        x = x.astype(np.int32)  # Small types wrap around, where XLA would saturate.
+    if x.dtype.kind == "f" and DstT.is_integer and (DstT.size < 4 or not DstT.is_unsigned):
+        # As x86 does it: what does not fit becomes the lowest number, and small types wrap around.
+        limits = np.iinfo(np.int64 if DstT.size == 8 else np.int32)
+        fits = abs(x.astype(np.float32) if x.dtype.itemsize < 4 else x) < -float(limits.min)
+        x = xp.where(fits, x.astype(limits.dtype), limits.min)
     return x.astype(DstT.numpy)
 
 

@@ -12,7 +12,7 @@ from tf1compat.ops import joining, shaping, sources
 from tf1compat.ops.gathering import gather
 from tf1compat.ops.gradients import gradients
 from tf1compat.ops.loops import counted_as_loop, scan_over
-from tf1compat.ops.ordering import stop_gradient
+from tf1compat.ops.ordering import identity, stop_gradient
 
 Function = Callable[..., Any]
 
@@ -30,6 +30,8 @@ def _sequences(fn: Function, elems: Any) -> Any:
 
 def _finished(results: Any, back_prop: bool) -> Any:
     with get_default_graph().counted_as(0):
+        if len(nest.flatten(results)) > 1:  # So that each can be waited for on its own.
+            results = nest.map_structure(identity, results)
         return results if back_prop else nest.map_structure(stop_gradient, results)
 
 

@@ -73,9 +73,7 @@ def convert_to_tensor_or_indexed_slices(value: Any, dtype: Any = None, name: Any
     return value if isinstance(value, IndexedSlices) else convert_to_tensor(value, dtype, name)
 
 
-def _gather(
-    xp: Any, params: Array, indices: Array, axis: Array = 0, *, batch_dims: int = 0
-) -> Array:
+def take(xp: Any, params: Array, indices: Array, axis: Array = 0, *, batch_dims: int = 0) -> Array:
     axis = rules.axis_in(axis, params.ndim)
     batch_dims += indices.ndim * (batch_dims < 0)
     rules.check_indices(xp, indices, params.shape[axis])
@@ -99,9 +97,15 @@ def _gather_shape(
     return rules.replaced(dims, rules.axis_in(along, len(dims)), *picked)
 
 
+def picks_rows(op: Operation) -> bool:
+    """Whether the op is a gather whose gradient is sparse."""
+    is_gather = op.definition.kernel is take and not op.attrs.get("batch_dims")
+    return is_gather and all(rules.known(axis) == 0 for axis in op.inputs[2:])
+
+
 def _gather_gradient(op: Operation, gradient: Any) -> Any:
     params, indices, *axis = op.inputs
-    if op.attrs.get("batch_dims") or (axis and rules.known(axis[0]) != 0):
+    if not picks_rows(op):
         return NotImplemented
     whole = apply("Shape", params) if params.dtype.on_host else shaping.shape(params)
     rows = shaping.reshape(indices, [-1])
@@ -110,10 +114,10 @@ def _gather_gradient(op: Operation, gradient: Any) -> Any:
     return [IndexedSlices(values, rows, whole), None, *[None] * len(axis)]
 
 
-define("GatherV2", _gather, _gather_shape, static=[2], gradient=_gather_gradient)
+define("GatherV2", take, _gather_shape, static=[2], gradient=_gather_gradient)
 define(
     "Gather ResourceGather",
-    _gather,
+    take,
     _gather_shape,
     gradient=_gather_gradient,
     ignores=["validate_indices"],

@@ -14,17 +14,16 @@ from typing import Any, NamedTuple
 
 from tf1compat.errors import unsupported
 from tf1compat.graph import dtypes, nest
-from tf1compat.graph.build import constant, convert_to_tensor, record
+from tf1compat.graph.build import apply, constant, convert_to_tensor, record
 from tf1compat.graph.evaluation import Evaluator
 from tf1compat.graph.nodes import Operation, Tensor, ancestors
-from tf1compat.graph.registry import Array, autodiff, define, definitions
+from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import get_default_graph, name_scope
+from tf1compat.graph.shapes import Dims
 from tf1compat.ops import elementwise, joining, ordering, shaping, sources
 from tf1compat.ops.gathering import IndexedSlices, convert_to_tensor_or_indexed_slices
 from tf1compat.ops.gradient_counts import ops_for_gradient
-
-Rule = Callable[..., Any]
-_registered: dict[str, Rule | None] = {}
+from tf1compat.ops.gradient_paths import felt_inputs, has_users_rule, is_smooth, lookups, rule_of
 
 
 class Derivation(NamedTuple):
@@ -52,99 +51,65 @@ class UnconnectedGradients:
     ZERO = "zero"
 
 
-class RegisterGradient:
-    def __init__(self, op_type: str) -> None:
-        if not isinstance(op_type, str):
-            raise TypeError("op_type must be a string")
-        self._name = op_type
-
-    def __call__(self, f: Any) -> Any:
-        if self._name in _registered:
-            raise KeyError(f"Registering two gradient with name '{self._name}'!")
-        _registered[self._name] = f
-        return f
-
-
-def no_gradient(op_type: str) -> None:
-    RegisterGradient(op_type)(None)
-
-
 def _pull_back(op: Operation, run: Evaluator, *inputs: Array, given: tuple[int, ...]) -> Any:
     return run.pull_back(op, inputs[: -len(given)], inputs[-len(given) :])
+
+
+def _shapes(*inputs: Tensor, wanted: tuple[int, ...], lookups: Any = ()) -> list[Dims]:
+    each = [inputs[index].dims for index in wanted]
+    return [each[0] and (None, *each[0][1:]), (None,)] if lookups else each
 
 
 define(
     "VJP",
     _pull_back,
-    lambda *inputs, wanted: [inputs[index].dims for index in wanted],
+    _shapes,
     static=lambda op: op.primal.definition.static_inputs(op.primal),
     sees_constants=True,
+    is_gradient=True,
 )
 
 
 def vjp(
-    forward: Operation, gradients: Sequence[Any], wanted: Sequence[int], name: Any = None
+    forward: Operation,
+    gradients: Sequence[Any],
+    wanted: Sequence[int],
+    name: Any = None,
+    **more: Any,
 ) -> list[Tensor]:
-    """The gradients of the `wanted` inputs of an op, from those of its outputs (or None)."""
+    """The gradients of the `wanted` inputs of an op, from those of its outputs (or None).
+
+    With `lookups`, the gathers that read the one wanted input: its values and indices.
+    """
     if set(wanted) & set(forward.definition.ref_inputs(forward)):
         raise unsupported(f"a gradient for a variable that '{forward.name}' both reads and changes")
-    if forward.blocks and forward.written_state() and forward.entry is None:
+    if forward.blocks and forward.entry is None:
         forward.entry = Tensor(forward, -1, dtypes.int32)
     given = {i: convert_to_tensor(g) for i, g in enumerate(gradients) if g is not None}
     inputs = [*forward.inputs, *forward.products[len(forward.outputs) :], *given.values()]
     kinds = [forward.inputs[index].value_dtype for index in wanted]
-    attrs = {"forward": forward, "wanted": tuple(wanted), "given": tuple(given)}
+    kinds += [gather.inputs[1].dtype.base_dtype for gather in more.get("lookups", ())[:1]]
+    attrs = {"forward": forward, "wanted": tuple(wanted), "given": tuple(given), **more}
     return record("VJP", inputs, kinds, name or forward.type, **attrs).outputs
 
 
-def is_smooth(tensor: Tensor) -> bool:
-    dtype = tensor.value_dtype
-    return dtype.is_floating or dtype.is_complex or dtype is dtypes.variant
+def _is_table(tensor: Tensor) -> bool:
+    """Whether a sparse gradient would reach the user. Any op on the way would make it dense."""
+    while tensor.op.definition.gradient is ordering.pass_gradients:
+        tensor = tensor.op.inputs[tensor.value_index]
+    return not tensor.op.inputs and not tensor.op.block
 
 
-def has_users_rule(op: Operation) -> bool:
-    return bool(op.gradient) or op.type in _registered
-
-
-def _rule_of(op: Operation) -> Rule | None:
-    if callable(op.gradient):
-        return op.gradient
-    name = op.gradient or op.type
-    if name in _registered:
-        return _registered[name]
-    if name not in definitions:
-        raise LookupError(f"No gradient defined for operation '{op.name}' (op type: {name})")
-    meaning = definitions[name]
-    if meaning.gradient is autodiff and name != op.type:
-        raise unsupported(f"overriding the gradient of {op.type} with that of {name}")
-    is_opaque = meaning.gradient is autodiff and meaning.on_host(op) and not meaning.portable
-    return None if is_opaque and not op.blocks else meaning.gradient
-
-
-def _felt_inside(op: Operation, given: Sequence[int]) -> set[Tensor]:
-    """The tensors that a gradient reaches within an op's blocks."""
-    felt: set[Tensor] = set()
-    for block in op.blocks:
-        felt.update(block.results if block.is_loop else (block.results[i] for i in given))
-        for inner in reversed(block.ops):
-            reached = [i for i, t in enumerate(inner.outputs) if t in felt and is_smooth(t)]
-            if reached and _rule_of(inner):
-                if has_users_rule(inner):  # ops/overrides.py could not record it.
-                    raise unsupported(
-                        f"the gradient function of '{inner.name}' inside control flow",
-                        "It must be registered beforehand, raise no error, and change no state.",
-                    )
-                felt.update(_felt_inputs(inner, reached))
-    return felt
-
-
-def _felt_inputs(op: Operation, given: Sequence[int]) -> list[Tensor]:
-    if not op.blocks:
-        return op.inputs
-    if "reached" in op.attrs:
-        return [op.inputs[index] for index in op.attrs["reached"]]
-    count, felt = op.attrs["leading"], _felt_inside(op, given)
-    return [*op.inputs[:count], *(t for t in op.inputs[count:] if t in felt)]
+def _by_autodiff(op: Operation, gradients: list[Any], between: set[Tensor]) -> dict[int, Any]:
+    given = [i for i, gradient in enumerate(gradients) if gradient is not None]
+    wanted = [i for i in felt_inputs(op, given) if op.inputs[i] in between]
+    sparse = {}
+    for index in wanted if op.blocks else ():
+        if _is_table(table := op.inputs[index]) and (gathers := lookups(op, given, index)):
+            rows = vjp(op, gradients, [index], lookups=tuple(gathers))
+            sparse[index] = IndexedSlices(*rows, apply("Shape", table))
+    dense = [index for index in wanted if index not in sparse]
+    return sparse | dict(zip(dense, vjp(op, gradients, dense) if dense else ()))
 
 
 def _total(terms: list[Any]) -> Any:
@@ -159,7 +124,7 @@ def _total(terms: list[Any]) -> Any:
 
 
 def input_gradients(op: Operation, gradients: list[Any], between: set[Tensor]) -> dict[int, Any]:
-    rule = _rule_of(op)
+    rule = rule_of(op)
     if rule is None:
         return {}
     if has_users_rule(op):  # Users' rules expect a tensor for every output.
@@ -167,9 +132,7 @@ def input_gradients(op: Operation, gradients: list[Any], between: set[Tensor]) -
         gradients = [sources.zeros_like(t) if g is None and is_smooth(t) else g for t, g in pairs]
     found = rule(op, *gradients)
     if found is NotImplemented:
-        felt = set(_felt_inputs(op, [i for i, g in enumerate(gradients) if g is not None]))
-        wanted = [i for i, tensor in enumerate(op.inputs) if tensor in between and tensor in felt]
-        return dict(zip(wanted, vjp(op, gradients, wanted))) if wanted else {}
+        return _by_autodiff(op, gradients, between)
     found = _as_list(found)
     if len(found) != len(op.inputs):
         raise ValueError(f"Num gradients {len(found)} for op '{op.name}' do not match its inputs")
@@ -253,7 +216,7 @@ def gradients(
         for op in reversed(path):
             incoming = [_total(terms[tensor]) for tensor in op.outputs]
             if any(gradient is not None for gradient in incoming):
-                count = ops_for_gradient(op, incoming, gate_gradients) if _rule_of(op) else 0
+                count = ops_for_gradient(op, incoming, gate_gradients) if rule_of(op) else 0
                 with name_scope(f"{op.name}_grad"), op.graph.counted_as(count):
                     for index, gradient in input_gradients(op, incoming, between).items():
                         terms[op.inputs[index]].append(gradient)

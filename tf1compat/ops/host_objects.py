@@ -10,16 +10,24 @@ from tf1compat.graph.registry import Array, define
 from tf1compat.ops import rules
 
 
-def define_twins(op_types: str, kernel: Any, shape: Any = None, stateful: bool = True) -> None:
+def define_twins(
+    op_types: str, kernel: Any, shape: Any = None, stateful: bool = True, flow: int = 0
+) -> None:
     """Ops on a host object, each with its older twin, whose handle is a string."""
     both = " ".join(f"{name} {name}V2" for name in op_types.split())
-    define(both, kernel, shape, host=True, stateful=stateful, gradient=None)
+    define(both, kernel, shape, host=True, stateful=stateful, gradient=None, flow=flow)
+
+
+def shared_key(op: Operation) -> Any:
+    """Ops with the same key name the same object."""
+    name = op.attrs.get("shared_name")
+    return (op.attrs.get("container"), name) if name else op
 
 
 def define_object(op_type: str, make: Any) -> None:
     """An op whose value is one object for the whole session."""
 
     def kernel(op: Operation, run: Evaluator, *_: Array) -> Any:
-        return run.resource((make, op.attrs["shared_name"] or op), lambda: make(op))
+        return run.resource((make, shared_key(op)), lambda: make(op))
 
     define_twins(op_type, kernel, rules.scalar)

@@ -68,6 +68,7 @@ def _count_trips(test: Block, body: Block, values: list[Any], captured: Captured
 
 
 def _on_host(run: Evaluator, body: Block, params: list[Any], captured: Captured) -> list[Any]:
+    run.check_time()
     for param, value in zip(body.params, params):
         if hasattr(value, "dtype") and not shapes.compatible(param.dims, value.shape):
             raise ValueError(
@@ -98,9 +99,7 @@ def _while(op: Operation, run: Evaluator, *inputs: Array, test: Block, body: Blo
         (values, effects), _ = lax.scan(step, first, (), length=trips)
     else:
         start = tested(_first_carry(op, run, step, values))
-        _, (values, effects) = lax.while_loop(
-            lambda s: s[0], lambda s: tested(step(s[1])[0]), start
-        )
+        _, (values, effects) = run.repeat(op, lambda s: tested(step(s[1])[0]), start)
     run.adopt(op, effects)
     return values
 
@@ -116,7 +115,13 @@ def _grows(op: Operation) -> bool:
     )
 
 
-blocks.define_holder("Loop", _while, lambda *_, body: [p.dims for p in body.params], host=_grows)
+blocks.define_holder(
+    "Loop",
+    _while,
+    lambda *_, body: [p.dims for p in body.params],
+    host=_grows,
+    carried=lambda op: op.attrs["leading"],
+)
 
 
 def _invariants(variables: Any, given: Any) -> list[Dims]:
@@ -158,6 +163,14 @@ def _carried(result: Any, like: Any, block: Block) -> Any:
                 f"shape {tensor.shape} after one iteration. Allow that with `shape_invariants`."
             )
     return result
+
+
+def _tie_to_pivot(body: Block, pivot: Tensor) -> None:
+    """In TensorFlow, what no loop variable leads to waits for the first, which thus always runs."""
+    for op in body.ops:
+        if op.type != "BlockParameter" and all(t.op.block is not body for t in op.inputs):
+            op.control_inputs = op.control_inputs or [pivot.op]
+    body.close(body.results)
 
 
 def while_loop(
@@ -202,52 +215,76 @@ def while_loop(
                 result = [result]
             result = _carried(result, variables, trip)
         overrides.close(trip, [*blocks.leaves(result), *counter])
+        _tie_to_pivot(trip, trip.params[-1 if limited else 0])
 
         with graph.counted_as(2 * len(inputs)):
             kinds = [tensor.dtype for tensor in inputs]
-            op = blocks.holder("Loop", inputs, kinds, "Exit", test=test, body=trip)
-            outputs = blocks.numbered(op, op.outputs[: len(each)], first=limited)
+            op = blocks.holder("Loop", inputs, kinds, "Loop", test=test, body=trip)
+            outputs = blocks.numbered(graph.unique_name("Exit"), op.outputs[: len(each)], limited)
             outputs = outputs if back_prop else [ordering.stop_gradient(t) for t in outputs]
         result = blocks.packed(result, outputs)
         return result[0] if len(result) == 1 and not return_same_structure else result
 
 
+def _skipping(step: Callable[..., Any], limit: Array) -> Callable[..., Any]:
+    """The step of a scan whose last sequence counts the trips. From `limit` on it does nothing."""
+
+    def bounded(carry: Any, slices: Sequence[Array]) -> Any:
+        def skip(carry: Any, slices: Sequence[Array]) -> Any:
+            return carry, jax.tree.map(jnp.zeros_like, jax.eval_shape(step, carry, slices)[1])
+
+        return lax.cond(slices[-1] < limit, step, skip, carry, slices[:-1])
+
+    return bounded
+
+
 def _scan(
-    op: Operation, run: Evaluator, *inputs: Array, body: Block, carried: int, reverse: bool
+    op: Operation,
+    run: Evaluator,
+    *inputs: Array,
+    body: Block,
+    carried: int,
+    reverse: bool,
+    bounded: bool = False,
 ) -> Any:
     leading, captured = blocks.split_inputs(op, inputs)
+    limit = leading.pop() if bounded else None
     values, sequences = leading[:carried], leading[carried:]
     lengths = {sequence.shape[0] for sequence in sequences}
-    require(len(lengths) == 1, f"Sequences must have the same length, but have {sorted(lengths)}")
+    require(len(lengths) == 1, f"Sequences must have the same length, but have {[*lengths]}")
+    length = lengths.pop()
     if run.tracing:
         step = _traced_body(op, run, captured)
         slices = [jax.ShapeDtypeStruct(x.shape[1:], x.dtype) for x in sequences]
         first = _first_carry(op, run, step, values, *slices)
+        if limit is not None:
+            step, sequences = _skipping(step, limit), [*sequences, jnp.arange(length)]
         (values, effects), stacked = lax.scan(step, first, sequences, reverse=reverse)
         run.adopt(op, effects)
         return [*values, *stacked]
     xp, order, rows = jnp if run.differentiating else np, -1 if reverse else 1, []
-    for index in range(lengths.pop())[::order]:
+    for index in range(length if limit is None else min(length, int(limit)))[::order]:
         results = _on_host(run, body, [*values, *(x[index, ...] for x in sequences)], captured)
         values = results[:carried]
         rows.append(results[carried:])
     if not rows:
-        empty = ((0, *(size or 0 for size in t.dims or ())) for t in body.results[carried:])
+        empty = ((length, *(size or 0 for size in t.dims or ())) for t in body.results[carried:])
         return [*values, *map(np.zeros, empty)]
+    rows += [[np.zeros(x.shape, x.dtype) for x in rows[0]]] * (length - len(rows))
     columns = zip(*rows[::order])
     return [*values, *((np if c[0].dtype == object else xp).stack(c) for c in columns)]
 
 
-def _scan_shape(*inputs: Tensor, body: Block, carried: int, leading: int) -> list[Dims]:
+def _scan_shape(*inputs: Tensor, body: Block, carried: int) -> list[Dims]:
     length = None
-    for sequence in inputs[carried:leading]:
+    for sequence in inputs[carried : len(body.params)]:
         if sequence.dims is not None:
             length = shapes.merge_sizes(length, rules.ranked(sequence, at_least=1)[0])
     stacked = [None if t.dims is None else (length, *t.dims) for t in body.results[carried:]]
     return [*(param.dims for param in body.params[:carried]), *stacked]
 
 
-blocks.define_holder("Scan", _scan, _scan_shape)
+blocks.define_holder("Scan", _scan, _scan_shape, carried=lambda op: op.attrs["carried"])
 
 
 def scan_over(
@@ -256,8 +293,12 @@ def scan_over(
     sequences: Any,
     reverse: bool = False,
     name: str = "while",
+    limit: Tensor | None = None,
 ) -> tuple[Any, Any]:
-    """As lax.scan: `step(carry, slices)` gives (carry, outputs). Use `()` for none of either."""
+    """As lax.scan: `step(carry, slices)` gives (carry, outputs). Use `()` for none of either.
+
+    Only the first `limit` trips run, and the outputs of the others are zero.
+    """
     with name_scope(name, values=nest.flatten(sequences)):
         initial, sequences = blocks.as_tensors(initial), blocks.as_tensors(sequences)
         carried, sliced = blocks.leaves(initial), blocks.leaves(sequences)
@@ -271,6 +312,8 @@ def scan_over(
         overrides.close(body, blocks.leaves([carry, outputs]))
         kinds = [tensor.dtype for tensor in body.results]
         attrs = {"body": body, "carried": len(carried), "reverse": reverse}
+        if limit is not None:
+            sliced, attrs = [*sliced, limit], attrs | {"bounded": True}
         with graph.counted_as(0):
             op = blocks.holder("Scan", [*carried, *sliced], kinds, "Exit", **attrs)
         return blocks.packed((carry, outputs), op.outputs)

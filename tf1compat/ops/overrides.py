@@ -18,6 +18,7 @@ from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Block, Operation, Tensor
 from tf1compat.graph.registry import Array
 from tf1compat.ops import blocks, gradients
+from tf1compat.ops import gradient_paths as paths
 
 
 def _overridden(
@@ -34,14 +35,14 @@ def _overridden(
     traced = [t for t, value in captured.items() if isinstance(value, jax.core.Tracer)]
     values = lax.stop_gradient([captured[t] for t in traced])
     results = run.call(body, [], captured | dict(zip(traced, values)))
-    smooth = [i for i, tensor in enumerate(op.outputs) if gradients.is_smooth(tensor)]
+    smooth = [i for i, tensor in enumerate(op.outputs) if paths.is_smooth(tensor)]
 
     def ahead(_: Any, results: list[Array], values: list[Array]) -> Any:
         return [results[i] for i in smooth], (results, values)
 
     def back(saved: Any, cotangents: list[Array]) -> Any:
         known = captured | dict(zip(traced, saved[1]))
-        return run.replaying({}).call(backward, [*saved[0], *cotangents], known), None, None
+        return run.replaying().call(backward, [*saved[0], *cotangents], known), None, None
 
     joined = jax.custom_vjp(lambda *arguments: ahead(*arguments)[0])
     joined.defvjp(ahead, back)
@@ -58,12 +59,10 @@ def _record_backward(op: Operation) -> tuple[Block, tuple[int, ...]]:
         seen = copy.copy(op)
         seen.outputs = [blocks.parameter(block, t.dtype, t.dims) for t in op.outputs]
         incoming = [
-            blocks.parameter(block, t.dtype, t.dims) if gradients.is_smooth(t) else None
+            blocks.parameter(block, t.dtype, t.dims) if paths.is_smooth(t) else None
             for t in op.outputs
         ]
-        found = gradients.input_gradients(
-            seen, incoming, set(filter(gradients.is_smooth, op.inputs))
-        )
+        found = gradients.input_gradients(seen, incoming, set(filter(paths.is_smooth, op.inputs)))
         block.close([convert_to_tensor(gradient) for gradient in found.values()])
     return block, tuple(found)
 
@@ -84,7 +83,7 @@ def _override(op: Operation) -> None:
 def close(block: Block, results: Sequence[Tensor]) -> None:
     """Close a block that gradients may flow through."""
     block.close(results)
-    for op in filter(gradients.has_users_rule, block.ops):
+    for op in filter(paths.has_users_rule, block.ops):
         inside = op.graph.scopes.changed(block=block, gradients={}, name=f"{op.name}_grad")
         # Nobody may ever want this gradient. An op that is left as it is stops tf.gradients.
         with inside, op.graph.counted_as(0), contextlib.suppress(Exception):

@@ -61,7 +61,7 @@ class Stream:
 
     @classmethod
     def reserve(cls, xp: Any, op: Operation, run: Evaluator, blocks: int) -> Stream:
-        stream = cls(xp, run.own(op).read(), xp is np and not is_seeded(op))
+        stream = cls(xp, run.own(op).read(), xp is np and not (is_seeded(op) or run.is_repeatable))
         run.own(op).write(stream.after(blocks)._state)
         return stream
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import collections
+import contextlib
 import heapq
 import itertools
 import math
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -63,23 +64,25 @@ class Queue:
     def _can_serve(self, count: int) -> bool:
         return len(self.items) >= count + self.reserve or (self.closed and not self._offers)
 
-    def enqueue(self, run: Evaluator, elements: Iterable[Element]) -> None:
+    @contextlib.contextmanager
+    def offering(self, run: Evaluator, elements: Iterable[Element]) -> Iterator[None]:
+        """Leaving this waits until all the elements are in."""
         offer = collections.deque(elements)
-        with self._accepted:
-            refused = self.closed
-            if offer and not refused:
-                self._offers.append(offer)
-                try:
-                    self._settle()
-                    waiting.wait(
-                        self._accepted,
-                        lambda: not offer or self.cancelled,
-                        run.session,
-                        run.deadline,
-                    )
-                finally:
-                    self._offers = [other for other in self._offers if other is not offer]
-        if refused or offer:
+        try:
+            with self._accepted:
+                if self.closed:
+                    raise CancelledError.of(f"{self.label} is closed.")
+                self._offers += [offer] if offer else []
+                self._settle()
+            yield
+            with self._accepted:
+                waiting.wait(
+                    self._accepted, lambda: not offer or self.cancelled, run.session, run.deadline
+                )
+        finally:
+            with self._accepted:
+                self._offers = [other for other in self._offers if other is not offer]
+        if offer:
             raise CancelledError.of(f"{self.label} is closed.")
 
     def dequeue(self, run: Evaluator, count: int, or_fewer: bool = False) -> list[Element]:
@@ -153,11 +156,22 @@ class _PriorityQueue(Queue):
         return heapq.heappop(self.items)[-1]
 
 
-def _enqueue_many(run: Evaluator, queue: Queue, values: list[Array]) -> None:
+def _enqueue(op: Operation, run: Evaluator, queue: Queue, elements: Iterable[Element]) -> None:
+    """If a dequeue of the same run is yet to make room, the wait is left to the end of the run."""
+    with contextlib.ExitStack() as now:
+        ending = now if op.attrs.get("waits", True) else run.unfinished
+        ending.enter_context(queue.offering(run, elements))
+
+
+def _enqueue_one(op: Operation, run: Evaluator, queue: Queue, values: list[Array]) -> None:
+    _enqueue(op, run, queue, [queue.checked(values, 0)])
+
+
+def _enqueue_many(op: Operation, run: Evaluator, queue: Queue, values: list[Array]) -> None:
     message = "All input tensors must have the same size in the 0th dimension."
     require(all(x.ndim and len(x) == len(values[0]) for x in values), message)
     columns = queue.checked(values, 1)
-    queue.enqueue(run, (batches.rows(columns, index) for index in range(len(columns[0]))))
+    _enqueue(op, run, queue, (batches.rows(columns, index) for index in range(len(columns[0]))))
 
 
 def _dequeue_many(op: Operation, run: Evaluator, queue: Queue, count: Array) -> Element:
@@ -184,10 +198,10 @@ define_object("PaddingFIFOQueue", _PaddingQueue)
 define_object("RandomShuffleQueue", _ShuffleQueue)
 define_object("PriorityQueue", _PriorityQueue)
 define("SelectQueue", _select, rules.scalar, host=True, gradient=None)
-define_twins("QueueEnqueue", lambda run, queue, x: queue.enqueue(run, [queue.checked(x, 0)]))
-define_twins("QueueEnqueueMany", _enqueue_many)
-define_twins("QueueDequeue", lambda run, queue: queue.dequeue(run, 1)[0])
-define_twins("QueueDequeueMany QueueDequeueUpTo", _dequeue_many)
+define_twins("QueueEnqueue", _enqueue_one, flow=1)
+define_twins("QueueEnqueueMany", _enqueue_many, flow=1)
+define_twins("QueueDequeue", lambda run, queue: queue.dequeue(run, 1)[0], flow=-1)
+define_twins("QueueDequeueMany QueueDequeueUpTo", _dequeue_many, flow=-1)
 define_twins("QueueClose", _close)
 define_twins("QueueIsClosed", lambda queue: queue.closed, rules.scalar)
 define_twins("QueueSize", lambda queue: min(len(queue.items), queue.capacity), rules.scalar)

@@ -15,7 +15,7 @@ from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
-from tf1compat.ops import elementwise, ordering, rules, shaping, sources
+from tf1compat.ops import elementwise, ordering, rounding, rules, shaping, sources
 
 
 def chosen_axes(axes: Any, rank: int) -> tuple[int, ...]:
@@ -75,13 +75,15 @@ def _mean(xp: Any, x: Array, axes: tuple[int, ...], keep: bool) -> Array:
     count = math.prod(x.shape[axis] for axis in axes)
     if x.dtype.kind not in "iu":
         wide = x.astype(np.float32) if x.dtype.itemsize < 4 else x
-        return _sum(xp, wide, axes, keep) / count
+        return rounding.quotient(xp, _sum(xp, wide, axes, keep), count)
     total = _sum(xp, x.astype(np.int64), axes, keep)
     return xp.sign(total) * (abs(total) // max(count, 1))
 
 
 def _extreme(name: str) -> Callable[..., Array]:
     def function(xp: Any, x: Array, axes: tuple[int, ...], keep: bool) -> Array:
+        if x.size and x.dtype.kind == "f":  # A NaN is passed over.
+            x = xp.where(x == x, x, -np.inf if name == "max" else np.inf)
         if x.size:
             return getattr(xp, name)(x, axes, keepdims=keep)
         dtype = dtypes.as_dtype(x.dtype)

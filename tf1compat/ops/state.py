@@ -62,7 +62,7 @@ def _changing_by(sign: int) -> Callable[..., None]:
     return kernel
 
 
-define_update("Assign AssignVariableOp", _assign, _assign_shape, heavy=False)
+define_update("Assign AssignVariableOp", _assign, _assign_shape, heavy=False, overwrites=True)
 define_update("AssignAdd AssignAddVariableOp", _changing_by(1), rules.merged)
 define_update("AssignSub AssignSubVariableOp", _changing_by(-1), rules.merged)
 
@@ -119,7 +119,7 @@ def _scatter(op_type: str, how: str) -> Callable[..., Tensor]:
             shapes.merge(indices.dims + ref.dims[1:], updates.dims)
         return ref.dims
 
-    define_update(f"{op_type} Resource{op_type}", kernel, shape)
+    define_update(f"{op_type} Resource{op_type}", kernel, shape, overwrites=how == "set")
     return lambda ref, indices, updates, use_locking=False, name=None: update(
         op_type, ref, indices, updates, name=name
     )
@@ -143,7 +143,7 @@ def _scatter_nd(op_type: str, how: str) -> Callable[..., Tensor]:
             rules.check_indices(xp, column, size)
         ref.scatter(columns, updates, how)
 
-    define_update(f"{op_type} Resource{op_type}", kernel)
+    define_update(f"{op_type} Resource{op_type}", kernel, overwrites=how == "set")
     return lambda ref, indices, updates, use_locking=False, name=None: update(
         op_type, ref, indices, updates, name=name
     )
@@ -169,7 +169,12 @@ def _assign_slice(xp: Any, op: Operation, ref: Ref, *arguments: Array) -> None:
     ref.write(held if xp is np else held.at[index].set(value))
 
 
-define_update("StridedSliceAssign ResourceStridedSliceAssign", _assign_slice, static=[1, 2, 3])
+define_update(
+    "StridedSliceAssign ResourceStridedSliceAssign",
+    _assign_slice,
+    static=[1, 2, 3],
+    overwrites=True,
+)
 
 
 def _count_up_to(xp: Any, ref: Ref, *, limit: int) -> Array:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -31,7 +32,9 @@ def fetch_key(fetches: Any) -> Any:
     return kind if kind.__hash__ is None else fetches
 
 
-class Call:
+class Request:
+    """Fetches and feed keys as the graph's elements, and the way back to the user's structure."""
+
     def __init__(self, graph: Graph, fetches: Any, feed_keys: Iterable[Any]) -> None:
         self.graph = graph
         self.fetched: list[Tensor] = []
@@ -39,22 +42,25 @@ class Call:
         self.fed: list[Tensor] = []
         self.feeders = [self._feeder(key) for key in feed_keys]
         self.build_result = self._builder(fetches)
-        self.plan = Plan(self.fetched, self.targets, self.fed)
-        self.stages = Stages(self.plan)
 
-    def __call__(self, run: HostRun, feeds: Iterable[Any]) -> Any:
+    def environment(self, feeds: Iterable[Any]) -> Env:
         env: Env = {}
         for feed, value in zip(self.feeders, feeds):
             feed(env, value)
-        self.stages.run(run, env)
-        found = [
-            as_result(env[t] if t in env else run.value(t, self.plan, env)) for t in self.fetched
-        ]
+        return env
+
+    def results(self, run: HostRun, plan: Plan, env: Env) -> Any:
+        found = [as_result(env[t] if t in env else run.value(t, plan, env)) for t in self.fetched]
         return self.build_result(found)
 
     def _builder(self, fetch: Any) -> Builder:
         """Note what `fetch` needs. Returns what builds its result from the fetched values."""
-        if isinstance(fetch, list | tuple | Mapping):
+        if isinstance(fetch, Mapping):  # Its keys need no order.
+            keys, items = list(fetch), self._builder(list(fetch.values()))
+            like = (fetch.default_factory,) if isinstance(fetch, defaultdict) else ()
+            mapping: Any = type(fetch)
+            return lambda found: mapping(*like, zip(keys, items(found)))
+        if isinstance(fetch, list | tuple):
             parts, kind = [self._builder(child) for child in nest.children(fetch)], type(fetch)
             if kind is list or kind is tuple:
                 return lambda found: kind([part(found) for part in parts])
@@ -112,6 +118,22 @@ class Call:
             raise ValueError(f"Tensor {tensor} may not be fed.")
         self.fed.append(tensor)
         return _tensor_feeder(tensor)
+
+
+class Call(Request):
+    def __init__(self, graph: Graph, fetches: Any, feed_keys: Iterable[Any]) -> None:
+        super().__init__(graph, fetches, feed_keys)
+        self.plan = Plan(self.fetched, self.targets, self.fed)
+        self.stages = Stages(self.plan)
+
+    def __call__(self, run: HostRun, feeds: Iterable[Any]) -> Any:
+        env = self.environment(feeds)
+        if self.plan.handovers:
+            with run.unfinished:
+                self.stages.run(run, env)
+        else:
+            self.stages.run(run, env)
+        return self.results(run, self.plan, env)
 
 
 def _tensor_feeder(tensor: Tensor) -> Callable[[Env, Any], None]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections
 import threading
+import time
 import weakref
 from collections.abc import Sequence
 from typing import Any
@@ -11,17 +12,18 @@ from typing import Any
 import jax
 import numpy as np
 
-from tf1compat.graph.nodes import Operation, Tensor
+from tf1compat.graph.nodes import Operation, Tensor, with_inner_ops
 from tf1compat.graph.registry import Array
 from tf1compat.runtime import placement, profile, settings
 from tf1compat.runtime.evaluator import Env
 from tf1compat.runtime.executable import Executable, Interface
-from tf1compat.runtime.plan import with_inner_ops
+from tf1compat.runtime.interrupts import UNWATCHED, Watch, allowance
 from tf1compat.runtime.staging import Segment
 
 _LARGEST_BAKED = 1024  # Elements. A larger literal is passed in, to keep compiling quick.
 _MOST_EXECUTABLES = 256  # Each holds megabytes, and dozens of the process's memory maps.
 _MOST_COUNTED_SHAPES = 1024
+_MOST_EMPTY_ROWS = 1 << 16
 
 # Rough costs in seconds. A clock would be more exact, but runs would then not be repeatable.
 _COMPILE, _COMPILE_PER_OP = 0.05, 0.005
@@ -84,6 +86,7 @@ class CompiledStage(Interface):
         """`transient` says that even the first shapes are unlikely to come again."""
         super().__init__(segment)
         self.keys = {*self.written, *self.read}
+        self.changes_variables = any(op.written_variables() for op in segment.active)
         graph = segment.active[0].graph
         programs, structure = graph.attachment(_Programs), self._structure()
         firsts = programs.setdefault(structure, self.literals)
@@ -103,7 +106,7 @@ class CompiledStage(Interface):
 
     def _structure(self) -> tuple[Any, ...]:
         """All that decides the traced code, with positions in the place of identities."""
-        segment, aliases = self.segment, self.segment.plan.aliases
+        segment, aliases, fed = self.segment, self.segment.plan.aliases, self.segment.plan.feeds
         made = (t for op in segment.active for t in op.products)
         things = [*self.written, *self.read, *segment.active, *self.inputs, *self.pinned]
         place: dict[Any, int] = {}
@@ -117,10 +120,11 @@ class CompiledStage(Interface):
 
         def describe(op: Operation) -> tuple[Any, ...]:
             inputs = tuple(place[t] if t in place else place[aliases[t]] for t in op.inputs)
+            outputs = tuple((place[t], t in fed or t in aliases) for t in op.outputs)
             variables = tuple(place[aliases[t]] for t in op.inputs if t in aliases)
             skipped = ("seed", "seed2") if op.definition.initial_state else ()
             attrs = tuple((k, frozen(v)) for k, v in op.attrs.items() if k not in skipped)
-            return op.type, inputs, variables, attrs
+            return op.type, inputs, outputs, variables, attrs, tuple(op.primal.blocks)
 
         def describe_literal(tensor: Tensor) -> Any:
             value = tensor.op.attrs["value"]
@@ -132,6 +136,8 @@ class CompiledStage(Interface):
             tuple(map(describe_literal, self.literals)),
             tuple((place[t], t in segment.plan.outputs) for t in segment.outputs),
             tuple(t.dtype for t in self.inputs),
+            tuple((place[op], *wanted) for op, wanted in segment.taped.items() if op in place),
+            tuple(step.remembered for step in segment.steps),
             (len(self.written), len(self.read), len(self.pinned)),
         )
 
@@ -160,29 +166,39 @@ class CompiledStage(Interface):
             if step is None:
                 given = 1 + sum(getattr(value, "size", 0) for value in inputs)
                 must = run.differentiating or placement.spans_processes()
-                if not (must or self.program.is_worth_compiling(key, given)):
+                is_hollow = any(map(_is_hollow, inputs + held[0] + held[1]))
+                if not must and (is_hollow or not self.program.is_worth_compiling(key, given)):
                     del held  # What nothing else refers to can be changed in place.
-                    run.interpret(self.segment, env)
+                    is_watched = self.may_not_end or self.changes_variables
+                    with Watch(run.deadline) if is_watched else UNWATCHED:
+                        run.interpret(self.segment, env)
                     self.program.growth = self.segment.elements_made(env) / given
                     return
             if not state.on_host.isdisjoint(self.keys):
                 held = state.to_device(self.written), state.to_device(self.read)
             inputs += self.constants
             if step is None:
+                start = time.monotonic()
                 step = self._compile((*held, inputs), pinned, run.differentiating)
                 self.program.growth = step.elements / given
                 self.program.add(key, step)
-            with step.guard:
+                if run.deadline:  # The timeout was chosen for a run that compiles nothing.
+                    run.deadline += time.monotonic() - start
+            if step.polls:
+                inputs.append(allowance())
+            with Watch(run.deadline) if step.is_watched else UNWATCHED:
                 written, outputs, failure = step.call(*held, inputs)
                 if run.differentiating:
                     written = jax.lax.stop_gradient(written)
                 state.update(zip(self.written, written))
+                if step.polls or (run.is_daemon and not run.differentiating):
+                    jax.block_until_ready((written, outputs, failure))
             if step.first_result and failure is None:
                 # The caller may refill a fed array as soon as we return.
                 step.first_result(outputs + written).block_until_ready()
         if failure is not None and (failure := np.asarray(failure))[0]:
             check = step.checks[failure[0] - 1]
-            raise check.error.of(check.message(failure), self.own_op(check.op))
+            raise check.error.of(check.message(failure), self.own_op(check.op).original)
         env.update(zip(self.segment.outputs, outputs))
         for index, value in step.folded:
             env[self.segment.outputs[index]] = value
@@ -202,6 +218,11 @@ class CompiledStage(Interface):
         mine = dict(zip(self.segment.active, self.program.first.segment.active))
         executable.checks = [c._replace(op=mine.get(c.op, c.op)) for c in executable.checks]
         return executable
+
+
+def _is_hollow(value: Any) -> bool:
+    """XLA takes time for each row, even if the rows are empty."""
+    return hasattr(value, "dtype") and not value.size and max(value.shape) > _MOST_EMPTY_ROWS
 
 
 def _value_key(value: np.ndarray) -> tuple[Any, ...]:

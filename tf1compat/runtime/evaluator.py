@@ -10,28 +10,18 @@ from typing import Any, Self
 import jax
 import jax.numpy as jnp
 
-from tf1compat.errors import InvalidArgumentError, OpError
 from tf1compat.graph import dtypes
 from tf1compat.graph.evaluation import Ref
 from tf1compat.graph.nodes import Block, Operation, Tensor
 from tf1compat.graph.registry import Array
+from tf1compat.runtime.failures import REPORTED, reported
+from tf1compat.runtime.lookups import pull_back_rows
 from tf1compat.runtime.plan import Plan
+from tf1compat.runtime.replay import Entry
 from tf1compat.runtime.staging import Segment
 
 Env = dict[Tensor, Any]
 Pullback = Callable[[Mapping[int, Array]], dict[int, Array]]
-
-
-@jax.tree_util.register_dataclass
-@dataclass
-class Entry:
-    """The state that an op with blocks started from. Its gradient replays the op from here."""
-
-    values: list[Array]
-
-    @property
-    def shape(self) -> tuple[Any, ...]:
-        return tuple(getattr(value, "shape", None) for value in self.values)
 
 
 @dataclass
@@ -78,8 +68,12 @@ class BaseEvaluator(abc.ABC):
         """jax.vjp of `function`, whose effects become this evaluator's."""
 
     @abc.abstractmethod
-    def replaying(self, state: dict[Operation, Array]) -> Self:
-        """An evaluator that starts from `state`, and whose effects are thrown away."""
+    def replaying(self, entry: Entry | None = None) -> Self:
+        """An evaluator that starts from `entry`, and whose effects are thrown away."""
+
+    def recording(self, entry: Entry) -> Self:
+        """An evaluator that adds to `entry` what a replay cannot compute again."""
+        return self
 
     def tapes(self, op: Operation, segment: Segment) -> bool:
         """Whether to keep the op's pullback for its gradient, which else evaluates it again."""
@@ -103,23 +97,22 @@ class BaseEvaluator(abc.ABC):
                 ]
                 for index in step.refs:
                     inputs[index] = self.own(plan.aliases[op.inputs[index]])
-                if op.entry is not None:
-                    env[op.entry] = Entry([self.peek(key) for key in op.written_state()])
+                run = self
+                if (keys := step.remembered) is not None and op.entry is not None:
+                    env[op.entry] = Entry(keys, [*map(self.peek, keys)])
+                    run = self.recording(env[op.entry])
                 if op in segment.taped and not step.exact and self.tapes(op, segment):
-                    results, self.pullbacks[op] = self._tape(op, inputs, segment.taped[op])
+                    results, self.pullbacks[op] = run.tape(op, inputs, segment.taped[op])
                 else:
-                    results = self.compute(op, inputs, step.exact)
+                    results = run.compute(op, inputs, step.exact)
                 if step.is_loose:
                     step.check_shapes(inputs)
-            except OpError as error:
-                error.op = error.op or op.primal
-                raise
-            except (TypeError, ValueError, LookupError, ArithmeticError) as error:
-                raise InvalidArgumentError.of(str(error), op.primal) from error
+            except REPORTED as error:
+                raise reported(error, op.primal)  # noqa: B904 (it sets the cause)
             for index, tensor in step.outputs:
                 env[tensor] = results[index]
 
-    def _tape(
+    def tape(
         self, op: Operation, inputs: list[Any], wanted: Sequence[int]
     ) -> tuple[list[Any], Pullback]:
         def function(inner: Self, point: list[Array]) -> list[Any]:
@@ -141,15 +134,47 @@ class BaseEvaluator(abc.ABC):
 
     def pull_back(self, op: Operation, inputs: Sequence[Any], cotangents: Sequence[Any]) -> Any:
         forward, wanted = op.attrs["forward"], op.attrs["wanted"]
+        given, replay = dict(zip(op.attrs["given"], cotangents)), lambda: self._replay(op, inputs)
+        if "lookups" in op.attrs:
+            return pull_back_rows(op, replay, given)
         pullback = self.pullbacks.get(forward)
         if pullback is None:  # The op ran in another stage, or this gradient is differentiated.
-            *inputs, entry = [*inputs, Entry([])] if forward.entry is None else inputs
-            again = self.replaying(dict(zip(forward.written_state(), entry.values)))
-            for index in forward.definition.ref_inputs(forward):
-                inputs[index] = again.own(forward.inputs[index].variable)
-            pullback = again._tape(forward, inputs, wanted)[1]
-        gradients = pullback(dict(zip(op.attrs["given"], cotangents)))
+            again, inputs = replay()
+            pullback = again.tape(forward, inputs, wanted)[1]
+        gradients = pullback(given)
         return [gradients[index] for index in wanted]
+
+    def _replay(self, op: Operation, given: Sequence[Any]) -> tuple[Self, list[Any]]:
+        """An evaluator and inputs that repeat what the gradient's forward op did."""
+        forward = op.attrs["forward"]
+        inputs, (entry, *_) = (
+            list(given[: len(forward.inputs)]),
+            [*given[len(forward.inputs) :], Entry()],
+        )
+        again, refs, seen = (
+            self.replaying(entry),
+            forward.definition.ref_inputs(forward),
+            entry.state,
+        )
+        for index, tensor in enumerate(forward.inputs):
+            if index in refs:
+                inputs[index] = again.own(tensor.variable)
+            elif tensor.variable in seen:  # The gradient is still that of the present input.
+                now = inputs[index]
+                inputs[index] = (
+                    _with_value(now, seen[tensor.variable])
+                    if self.differentiating
+                    else seen[tensor.variable]
+                )
+        return again, inputs
+
+
+@jax.custom_jvp
+def _with_value(x: Array, value: Array) -> Array:
+    return value
+
+
+_with_value.defjvps(lambda change, *_: change, None)
 
 
 def smooth_outputs(op: Operation) -> list[int]:

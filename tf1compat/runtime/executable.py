@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import operator
+import os
 import sys
 import threading
 import warnings
@@ -13,7 +14,7 @@ from typing import Any
 import jax
 
 from tf1compat.graph.folding import is_concrete
-from tf1compat.graph.nodes import Operation, Tensor
+from tf1compat.graph.nodes import Operation, Tensor, with_inner_ops
 from tf1compat.graph.registry import Array
 from tf1compat.runtime import cache, interrupts, placement, settings, xla_options
 from tf1compat.runtime.staging import Segment
@@ -42,6 +43,8 @@ class Interface:
         read = dict.fromkeys(key for op in ops for key in plan.reads(op))
         self.written: list[Operation] = list(written)
         self.read = [key for key in read if key not in written]
+        inner = with_inner_ops(op.primal for op in ops)
+        self.may_not_end = any("test" in op.attrs and op.blocks for op in inner)
 
 
 class Executable:
@@ -57,9 +60,15 @@ class Executable:
         self.elements = 0  # In all the tensors that the stage makes.
         spread = placement.is_spread() and not differentiating
         batches = [spread and _is_batch(x) for x in arguments[2][: len(stage.inputs)]]
+        # Such a program takes an allowance as its last input.
+        self.polls = stage.may_not_end and not (differentiating or placement.is_spread())
+        if self.polls:
+            arguments = *arguments[:2], [*arguments[2], interrupts.allowance()]
 
         def step(written: list[Array], read: list[Array], inputs: list[Array]) -> Any:
             trace = Trace(dict(zip(stage.written + stage.read, written + read)), differentiating)
+            if self.polls:
+                *inputs, trace.allowance = inputs
             env = dict(zip(stage.inputs + stage.passed + stage.pinned, [*inputs, *pinned]))
             for tensor in (t for t, is_batch in zip(stage.inputs, batches) if is_batch):
                 env[tensor] = jax.lax.with_sharding_constraint(
@@ -74,7 +83,7 @@ class Executable:
 
         size = sum(value.nbytes for value in arguments[0] if value is not None)
         donates = size >= _SMALLEST_DONATED and not differentiating
-        self.guard = interrupts.Deferred() if donates else interrupts.ALLOWED
+        self.is_watched = donates or self.polls
         options: dict[str, Any] = {"donate_argnums": (0,) if donates else ()}
         if spread:
             options["out_shardings"] = placement.sharding()
@@ -131,7 +140,7 @@ def _announced(segment: Segment) -> Iterator[None]:
         print(f"tf1compat: compiling {segment.label} ...", file=sys.stderr)
 
     timer = threading.Timer(_PATIENCE, announce)
-    if sys.stderr and sys.stderr.isatty():
+    if sys.stderr is sys.__stderr__ and os.isatty(2):
         timer.start()
     try:
         yield

@@ -17,12 +17,14 @@ import numpy as np
 from tf1compat.errors import InvalidArgumentError, OpError
 from tf1compat.graph import folding, shapes
 from tf1compat.graph.evaluation import Untraceable
-from tf1compat.graph.nodes import Block, Operation, Tensor, ancestors
+from tf1compat.graph.nodes import Block, Operation, Tensor, ancestors, with_inner_ops
 from tf1compat.ops import philox
 from tf1compat.ops.batches import stacked
 from tf1compat.runtime.evaluator import block_plan
+from tf1compat.runtime.failures import REPORTED, reported
 from tf1compat.runtime.host import HostRun, Stages, plain
-from tf1compat.runtime.plan import Plan, with_inner_ops
+from tf1compat.runtime.plan import Plan
+from tf1compat.runtime.pruning import pruned
 from tf1compat.runtime.staging import Segment, concrete_in, needs_host
 from tf1compat.runtime.trace import Trace
 
@@ -38,7 +40,7 @@ def fetch(run: Any, tensor: Tensor) -> Any:
 
 def _suits_numpy(op: Operation) -> bool:
     rule = op.definition
-    if rule.ref_inputs(op) or "forward" in op.attrs:
+    if rule.ref_inputs(op) or op.forward:
         return False
     if op.blocks and not rule.on_host(op):
         return not any(block.is_loop for block in op.blocks)
@@ -71,11 +73,8 @@ class _Steps:
                     run.compute(op, inputs) if has_state else folding.compute(op, inputs, np, run)
                 )
                 env.update(zip(op.outputs, found))
-            except OpError as error:
-                error.op = error.op or op
-                raise
-            except (TypeError, ValueError, LookupError, ArithmeticError) as error:
-                raise InvalidArgumentError.of(str(error), op) from error
+            except REPORTED as error:
+                raise reported(error, op)  # noqa: B904 (it sets the cause)
         return [env[t] for t in self.results]
 
 
@@ -148,6 +147,7 @@ class _Program:
     """What all the calls of one block share."""
 
     def __init__(self, block: Block) -> None:
+        block = pruned(block, block.results) if block is block.original else block
         ops = list(with_inner_ops(block.ops))
         self.block, self.is_timeless = block, all(map(_is_timeless, ops))
         self.steps = (

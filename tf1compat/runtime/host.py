@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
-from collections.abc import Callable, Mapping, Sequence
+import functools
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import jax
@@ -14,7 +17,7 @@ from tf1compat.graph import folding
 from tf1compat.graph.evaluation import Untraceable
 from tf1compat.graph.nodes import Block, Operation, Tensor
 from tf1compat.graph.registry import Array
-from tf1compat.runtime import profile, settings
+from tf1compat.runtime import interrupts, profile, settings
 from tf1compat.runtime.compiled import CompiledStage
 from tf1compat.runtime.evaluator import (
     BaseEvaluator,
@@ -26,6 +29,7 @@ from tf1compat.runtime.evaluator import (
 )
 from tf1compat.runtime.interpreter.traced_op import TracedOp
 from tf1compat.runtime.plan import Plan
+from tf1compat.runtime.replay import Entry, Journal
 from tf1compat.runtime.staging import Segment, cut
 from tf1compat.runtime.state import Resources, State, initialized
 
@@ -61,9 +65,19 @@ class HostRef(Slot):
 class Stages:
     """A plan, or a part of one, ready to run."""
 
-    def __init__(self, plan: Plan, part: Segment | None = None) -> None:
-        self.plan, self.segment = plan, part
-        segments = cut(plan, (part or plan).ops, (part or plan).outputs)
+    def __init__(
+        self,
+        plan: Plan,
+        ops: Sequence[Operation] | None = None,
+        outputs: Sequence[Tensor] | None = None,
+        untraceable: frozenset[Operation] = frozenset(),
+    ) -> None:
+        self.plan, self.untraceable = plan, untraceable
+        ops, outputs = (
+            plan.ops if ops is None else ops,
+            plan.outputs if outputs is None else outputs,
+        )
+        segments = cut(plan, ops, outputs, untraceable)
         # The shapes in a loop that the host drives often grow. What leads up to it runs once.
         in_loop = plan.block is not None and plan.block.is_loop
         transient = in_loop or any(_is_loop(op) for s in segments if s.on_host for op in s.active)
@@ -74,14 +88,17 @@ class Stages:
     def run(self, run: HostRun, env: Env) -> None:
         for position, stage in enumerate(self.stages):
             try:
-                if settings.current.profile is None:
+                if settings.current.profile is None or isinstance(stage, Stages):
                     stage.run(run, env)
                 else:
                     _run_measured(stage, run, env)
+                continue
             except Untraceable as failure:
-                failure.op.untraceable = True
-                self.stages[position] = Stages(self.plan, stage.segment)
-                self.stages[position].run(run, env)
+                untraceable = self.untraceable | {failure.op}
+            instead = Stages(self.plan, stage.segment.ops, stage.segment.outputs, untraceable)
+            instead.run(run, env)
+            # Only now is it clear that the op was the obstacle, and not a bad feed.
+            self.stages[position] = instead
 
 
 def _is_loop(op: Operation) -> bool:
@@ -106,18 +123,40 @@ class _BlockStages(dict[Block, Stages]):
     pass
 
 
-class _TracedOps(dict[Operation, TracedOp]):
-    def __missing__(self, op: Operation) -> TracedOp:
-        return self.setdefault(op, TracedOp(op))
+class _TracedOps(dict[Any, TracedOp | None]):
+    """None for an op whose blocks the host must drive."""
 
 
 class HostRun(BaseEvaluator):
     """One call of Session.run."""
 
     tracing = False
+    _journals: tuple[Journal, ...] = ()  # Those of the enclosing ops that a gradient may replay.
+    _replayed: dict[Operation, Iterator[Any]] | None = None
 
     def __init__(self, state: State, session: Resources, deadline: float | None = None) -> None:
         self.state, self.session, self.deadline, self.pullbacks = state, session, deadline, {}
+        self.is_daemon = threading.current_thread().daemon
+
+    @functools.cached_property
+    def unfinished(self) -> contextlib.ExitStack:
+        return contextlib.ExitStack()
+
+    @property
+    def is_replay(self) -> bool:
+        return self._replayed is not None
+
+    @property
+    def is_repeatable(self) -> bool:
+        return bool(self._journals) or self.is_replay
+
+    def check_time(self) -> None:
+        interrupts.check(self.deadline)
+
+    def _as(self, kind: type[HostRun]) -> HostRun:
+        other = kind(self.state, self.session, self.deadline)
+        other._journals, other._replayed = self._journals, self._replayed
+        return other
 
     def own(self, op: Operation) -> HostRef:
         return HostRef(self, op)
@@ -134,13 +173,21 @@ class HostRun(BaseEvaluator):
     def interpret(self, segment: Segment, env: Env) -> None:
         """Run a stage that could be compiled, in NumPy."""
         with settings.measuring(profile.INTERPRETED, lambda: segment.label):
-            _Interpreter(self.state, self.session, self.deadline).evaluate(segment, env)
+            self._as(_Interpreter).evaluate(segment, env)
 
     def compute(self, op: Operation, inputs: list[Any], exact: bool = False) -> list[Any]:
+        if not (self.is_repeatable and Journal.covers(op)):
+            return self._compute(op, inputs)
+        results = next(self._replayed[op]) if self._replayed else self._compute(op, inputs)
+        for journal in self._journals:
+            journal[op].append(results)
+        return results
+
+    def _compute(self, op: Operation, inputs: list[Any]) -> list[Any]:
         rule, xp = op.definition, np
         if self.differentiating and rule.portable and _any_tracer(inputs):
             xp, inputs = jnp, [x if _any_tracer([x]) else plain(x) for x in inputs]  # type: ignore[misc]
-        elif rule.portable or not ("forward" in op.attrs or op.blocks):
+        elif rule.portable or not (op.forward or op.blocks):
             inputs = [x if type(x) is np.ndarray else plain(x) for x in inputs]
         if not (rule.initial_state or (rule.refs and not op.blocks)):
             return folding.compute(op, inputs, xp, self)
@@ -178,9 +225,17 @@ class HostRun(BaseEvaluator):
         smooth, backward = jax.vjp(smooth_part, point)
         return list((results | smooth).values()), backward
 
-    def replaying(self, state: dict[Operation, Array]) -> HostRun:
+    def recording(self, entry: Entry) -> HostRun:
+        inner, entry.journal = copy.copy(self), Journal()
+        inner._journals = *self._journals, entry.journal
+        return inner
+
+    def replaying(self, entry: Entry | None = None) -> HostRun:
         again = HostRun(State(), self.session, self.deadline)
-        for key, value in state.items():
+        if entry is None:
+            return again
+        again._replayed = {op: iter(results) for op, results in (entry.journal or {}).items()}
+        for key, value in entry.state.items():
             if value is not None:
                 again.state.store(key, np.asarray(plain(value)))
         return again
@@ -193,12 +248,13 @@ class _Interpreter(HostRun):
     def compute(self, op: Operation, inputs: list[Any], exact: bool = False) -> list[Any]:
         if op.definition.portable:
             return super().compute(op, inputs)
-        if not op.primal.untraceable:
-            try:
-                return op.graph.attachment(_TracedOps)[op](self, jax.tree.map(plain, inputs))
-            except Untraceable:
-                op.primal.untraceable = True
-        return HostRun(self.state, self.session, self.deadline).compute(op, inputs)
+        known, key = op.graph.attachment(_TracedOps), (op, *op.primal.blocks, op.type)
+        if traced := known[key] if key in known else known.setdefault(key, TracedOp(op)):
+            with contextlib.suppress(Untraceable):
+                return traced(self, jax.tree.map(plain, inputs))
+        results = self._as(HostRun).compute(op, inputs)
+        known[key] = None
+        return results
 
 
 def _any_tracer(inputs: list[Any]) -> bool:

@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-import heapq
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from tf1compat.errors import InvalidArgumentError, UnimplementedError
 from tf1compat.graph import registry
-from tf1compat.graph.nodes import Block, Operation, Tensor
+from tf1compat.graph.nodes import Block, Operation, Tensor, with_inner_ops
+from tf1compat.runtime.pruning import needed_ops
+from tf1compat.runtime.schedule import Schedule
 
 
 class Plan:
-    """The ops behind `outputs` and `targets`, as one sequence.
-
-    Every op that can run before a write to a variable does, and writes come in order of creation.
-    That is one of the orders that TensorFlow may choose, and here it is the same every time.
-    """
+    """The ops behind `outputs` and `targets`, as one sequence."""
 
     def __init__(
         self,
@@ -26,15 +22,23 @@ class Plan:
         block: Block | None = None,
         live: Collection[Tensor] = (),
     ) -> None:
-        self.outputs, self.block = list(outputs), block
+        self.outputs, self.block = list(outputs), block and block.original
         self.feeds, self._given = set(feeds), {*feeds, *live}
-        needed = self._prune([*(t.op for t in outputs if t not in self._given), *targets])
+        if block and block is not block.original:
+            needed = [op for op in block.ops if self._given.isdisjoint(op.outputs)]
+        else:
+            needed = needed_ops(outputs, targets, self._given.__contains__, block)
         _check_supported(needed)
         # Tensors that stand for a variable. It is read when an op that computes consumes them.
         self.aliases: dict[Tensor, Operation] = {t: t.variable for t in live if t.variable}
         for op in needed:
             self._find_alias(op)
-        self.ops = self._schedule(needed)
+        schedule = Schedule(needed, self.predecessors, self.reads)
+        self.handovers = schedule.handovers
+        early = {filler for filler, _ in self.handovers}
+        self.ops = [op.variant(waits=False) if op in early else op for op in schedule.order]
+        self.entries = {t for op in self.ops for t in op.inputs if t is t.op.entry}
+        self.overtaken = self._overtaken()
 
     def predecessors(self, op: Operation) -> Iterator[Operation]:
         yield from (t.op for t in op.inputs if t not in self._given)
@@ -57,19 +61,6 @@ class Plan:
             return []
         return [self.aliases[t] for t in op.inputs if t in self.aliases]
 
-    def _prune(self, roots: list[Operation]) -> list[Operation]:
-        found: set[Operation] = set()
-        while roots:
-            op = roots.pop()
-            if op in found or (op.outputs and self._given.issuperset(op.outputs)):
-                continue
-            if op.block is not self.block:
-                message = f"'{op.name}' was made inside a branch or loop, and is used outside it."
-                raise InvalidArgumentError.of(message + " Return it from the function.", op)
-            found.add(op)
-            roots += self.predecessors(op)
-        return sorted(found, key=lambda op: op.id)
-
     def _find_alias(self, op: Operation) -> None:
         for index in op.definition.ref_inputs(op):
             if op.inputs[index] not in self.aliases:
@@ -80,34 +71,17 @@ class Plan:
             if tensor.variable and origin and tensor not in self.feeds:
                 self.aliases[tensor] = tensor.variable
 
-    def _schedule(self, ops: list[Operation]) -> list[Operation]:
-        members, waiting, followers = set(ops), {}, defaultdict(list)
-        for op in ops:
-            # A variable that is made from another one waits for that one's first value.
-            firsts = (variable.initializer for variable in self.reads(op))
-            before = {*self.predecessors(op), *(i for i in firsts if i and i.id < op.id)} & members
-            waiting[op] = len(before)
-            for other in before:
-                followers[other].append(op)
-
-        def ranked(op: Operation) -> tuple[bool, int, Operation]:
-            return bool(op.written_variables()), op.id, op
-
-        ready, order = sorted(ranked(op) for op in ops if not waiting[op]), []
-        while ready:
-            order.append(heapq.heappop(ready)[2])
-            for op in followers[order[-1]]:
-                waiting[op] -= 1
-                if not waiting[op]:
-                    heapq.heappush(ready, ranked(op))
-        return order
-
-
-def with_inner_ops(ops: Sequence[Operation]) -> Iterator[Operation]:
-    for op in ops:
-        yield op
-        for block in op.blocks:
-            yield from with_inner_ops(block.ops)
+    def _overtaken(self) -> set[Operation]:
+        """The ops that read a variable which is then changed before their gradient is taken."""
+        place = {op: index for index, op in enumerate(self.ops)}
+        found: set[Operation] = set()
+        written: dict[Operation, int] = {}
+        for index, op in enumerate(self.ops):
+            if op.forward in place:
+                if any(written.get(v, -1) > place[op.forward] for v in self.reads(op)):
+                    found.add(op.forward)
+            written.update(dict.fromkeys(op.written_variables(), index))
+        return found
 
 
 def _check_supported(ops: Sequence[Operation]) -> None:

@@ -11,12 +11,13 @@ from typing import Any, Self
 
 import jax
 
-from tf1compat.errors import OpError, unsupported
+from tf1compat.errors import InternalError, OpError, unsupported
 from tf1compat.graph.graph import Graph, defaults, pushed
 from tf1compat.graph.scopes import get_default_graph
 from tf1compat.runtime import hardware, profile, settings
 from tf1compat.runtime.call import Call, fetch_key
 from tf1compat.runtime.host import HostRun
+from tf1compat.runtime.partial import PartialRun
 from tf1compat.runtime.state import Resources, State
 
 _MOST_CALLS = 512
@@ -49,22 +50,21 @@ class Session:
         options: Any = None,
         run_metadata: Any = None,
     ) -> Any:
-        if self._closed:
-            raise RuntimeError("Attempted to use a closed Session.")
         feeds = feed_dict or {}
-        timeout_ms = (options and options.timeout_in_ms) or self._timeout_ms
-        deadline = time.monotonic() + timeout_ms / 1000 if timeout_ms else None
         try:
             with jax.enable_x64(True):
-                key = fetch_key(fetches), *feeds
+                run, key = self._start(options), (fetch_key(fetches), *feeds)
                 call = self._calls.get(key) or self._plan(key, fetches, feeds)
-                return call(HostRun(self._state, self._resources, deadline), feeds.values())
+                return call(run, feeds.values())
         except OpError as error:
-            if os.environ.get("TF1COMPAT_TRACEBACK"):
-                raise
-            # The error names the line that built the op. Our frames and JAX's would bury that.
-            vars(error).pop("__notes__", None)
-            raise error.with_traceback(None) from None
+            raise _presented(error)  # noqa: B904 (it is the same error)
+
+    def _start(self, options: Any = None) -> HostRun:
+        if self._closed:
+            raise RuntimeError("Attempted to use a closed Session.")
+        timeout_ms = (options and options.timeout_in_ms) or self._timeout_ms
+        deadline = time.monotonic() + timeout_ms / 1000 if timeout_ms else None
+        return HostRun(self._state, self._resources, deadline)
 
     def _plan(self, key: Any, fetches: Any, feeds: Mapping[Any, Any]) -> Call:
         with settings.measuring(profile.PLANNING, lambda: "new fetches or feeds"):
@@ -83,8 +83,16 @@ class Session:
 
         return call
 
-    def partial_run_setup(self, fetches: Any, feeds: Any = None) -> Any:
-        raise unsupported("Session.partial_run", "Fetch the first part, and feed it to the second.")
+    def partial_run_setup(self, fetches: Any, feeds: Any = None) -> PartialRun:
+        keys = () if feeds is None else feeds if isinstance(feeds, list | tuple) else [feeds]
+        return PartialRun(self.graph, fetches, keys)
+
+    def partial_run(self, handle: PartialRun, fetches: Any, feed_dict: Any = None) -> Any:
+        try:
+            with jax.enable_x64(True):
+                return handle(self._start(), fetches, feed_dict or {})
+        except OpError as error:
+            raise _presented(error)  # noqa: B904 (it is the same error)
 
     def list_devices(self) -> list[Any]:
         return hardware.list_local_devices()
@@ -109,6 +117,15 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self._entered.close()
         self.close()
+
+
+def _presented(error: OpError) -> OpError:
+    """The error names the line that built the op. Our frames and JAX's would bury that."""
+    if isinstance(error, InternalError) or os.environ.get("TF1COMPAT_TRACEBACK"):
+        return error
+    vars(error).pop("__notes__", None)
+    error.__cause__, error.__suppress_context__ = None, True
+    return error.with_traceback(None)
 
 
 class InteractiveSession(Session):

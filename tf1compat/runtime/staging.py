@@ -52,17 +52,19 @@ class Segment:
         return sum(getattr(env.get(t), "size", 0) for op in self.active for t in op.outputs)
 
 
-def taped_by(ops: Sequence[Operation]) -> dict[Operation, list[int]]:
+def taped_by(plan: Plan, ops: Sequence[Operation]) -> dict[Operation, list[int]]:
+    """A plain op that a write has overtaken is left out, and its gradient reads the new value."""
     wanted = defaultdict(set)
     for op in ops:
-        if "forward" in op.attrs:
-            wanted[op.attrs["forward"]].update(op.attrs["wanted"])
+        forward = None if "lookups" in op.attrs else op.forward
+        if forward and (forward.blocks or forward not in plan.overtaken):
+            wanted[forward].update(op.attrs["wanted"])
     return {op: sorted(indices) for op, indices in wanted.items()}
 
 
 def needs_host(op: Operation) -> bool:
     op = op.primal
-    if op.untraceable or op.definition.on_host(op):
+    if op.definition.on_host(op):
         return True
     # A trace can hold a literal string, but no other.
     passed = [*(t for t in op.inputs if "value" not in t.op.attrs), *op.outputs]
@@ -112,10 +114,16 @@ def _is_small(tensor: Tensor) -> bool:
 class _Placement:
     """Decides, for each op, between the host and compiled code."""
 
-    def __init__(self, plan: Plan, ops: Sequence[Operation], outputs: Sequence[Tensor]) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        ops: Sequence[Operation],
+        outputs: Sequence[Tensor],
+        untraceable: Collection[Operation],
+    ) -> None:
         self.plan, self.members = plan, set(ops)
         active = [op for op in ops if not plan.is_inert(op)]
-        self.host = {op for op in active if needs_host(op)}
+        self.host = {op for op in active if needs_host(op) or op.primal in untraceable}
         self.known: set[Operation] = set()  # Follow from literals and shapes alone.
         self.shape_like: set[Operation] = set()  # Small, and follow from shapes in part.
         self.light: set[Operation] = set()  # Cheap in NumPy, with their inputs on the host.
@@ -171,9 +179,14 @@ class _Placement:
                 self.concrete.update(op.inputs)
 
 
-def cut(plan: Plan, ops: Sequence[Operation], outputs: Sequence[Tensor]) -> list[Segment]:
+def cut(
+    plan: Plan,
+    ops: Sequence[Operation],
+    outputs: Sequence[Tensor],
+    untraceable: Collection[Operation],
+) -> list[Segment]:
     """As few stages as the dependencies allow. Even levels are the host's."""
-    placement = _Placement(plan, ops, outputs)
+    placement = _Placement(plan, ops, outputs, untraceable)
     edges = _edges(plan, ops, placement)
 
     def parity(op: Operation, level: int) -> int:
@@ -208,7 +221,7 @@ def cut(plan: Plan, ops: Sequence[Operation], outputs: Sequence[Tensor]) -> list
             on_host,
             outputs=[t for t in made if t in crossing and not plan.is_literal(t)],
             concrete=placement.concrete | sizes,
-            taped=taped_by(plan.ops if on_host else members),
+            taped=taped_by(plan, plan.ops if on_host else members),
         )
         if segment.active:
             segments.append(segment)
@@ -224,6 +237,7 @@ def _edges(
     readers: dict[Operation, list[Operation]] = defaultdict(list)
     for op in ops:
         before = {other: 0 for other in plan.predecessors(op) if other in placement.members}
+        before.update({a: 0 for a, b in plan.handovers if b == op and a in edges})
         before.update({writer[v]: 0 for v in plan.reads(op) if v in writer})
         if op not in placement.host and not plan.is_inert(op):
             for tensor in op.inputs:

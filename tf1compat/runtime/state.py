@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import atexit
 import sys
 import threading
+import time
+import weakref
 from collections.abc import Callable
 from typing import Any
 
@@ -14,7 +17,7 @@ import numpy as np
 from tf1compat.errors import FailedPreconditionError
 from tf1compat.graph.nodes import Operation
 from tf1compat.graph.registry import Array
-from tf1compat.runtime import placement
+from tf1compat.runtime import interrupts, placement
 
 
 class State(dict[Operation, Array]):
@@ -27,6 +30,7 @@ class State(dict[Operation, Array]):
     def __init__(self) -> None:
         self.lock = threading.RLock()
         self.on_host: set[Operation] = set()  # Held in NumPy until compiled code needs them.
+        _states[id(self)] = self
 
     def __missing__(self, key: Operation) -> Array:
         if not key.definition.initial_state:
@@ -65,6 +69,19 @@ class State(dict[Operation, Array]):
             self[key] = placement.to_device(self[key])
             self.on_host.remove(key)
         return [self[key] for key in keys]
+
+
+_states: weakref.WeakValueDictionary[int, State] = weakref.WeakValueDictionary()
+
+
+@atexit.register
+def _park_threads() -> None:
+    """A daemon thread that is inside XLA when Python ends aborts the process. Keep them out."""
+    if threading.active_count() > 1:
+        interrupts.exiting.set()
+        for state in list(_states.values()):
+            state.lock.acquire(timeout=60)
+        time.sleep(0.02)  # For those that are copying their last results.
 
 
 def initialized(value: Array, variable: Operation) -> Array:

@@ -21,8 +21,13 @@ class Step:
             for i, t in enumerate(op.outputs)
             if t not in plan.feeds and t not in plan.aliases
         ]
+        # The state to note beforehand, if a gradient may have to run the op again.
+        self.remembered: tuple[Operation, ...] | None = None
+        if op.entry in plan.entries:
+            read = plan.reads(op) if op in plan.overtaken else ()
+            self.remembered = tuple(dict.fromkeys([*op.written_state(), *read]))
         self.exact = any(t in concrete for t in op.outputs)
-        opaque = not rule.shape or rule.host or rule.stateful or op.blocks or "forward" in op.attrs
+        opaque = not rule.shape or rule.host or rule.stateful or op.blocks or op.forward
         # Whether building the op left some of its inputs' shapes unchecked.
         self.is_loose = not opaque and not all(shapes.is_full(t.dims) for t in op.inputs)
         self._static, self._checked = rule.static_inputs(op), list[Any]()

@@ -10,14 +10,15 @@ import jax.numpy as jnp
 import numpy as np
 from jax import lax
 
-from tf1compat.errors import OpError
+from tf1compat.errors import DeadlineExceededError, OpError
 from tf1compat.graph import folding
 from tf1compat.graph.evaluation import Untraceable, current
 from tf1compat.graph.folding import is_concrete
 from tf1compat.graph.nodes import Block, Operation, Tensor
 from tf1compat.graph.registry import Array
-from tf1compat.runtime import staging
+from tf1compat.runtime import interrupts, staging
 from tf1compat.runtime.evaluator import BaseEvaluator, Slot, block_env, block_plan, smooth_outputs
+from tf1compat.runtime.replay import Entry
 from tf1compat.runtime.state import initialized
 
 _LARGEST_FOLDED = 256  # Elements. A larger result is cheaper as code than as a literal.
@@ -56,7 +57,7 @@ class TracedRef(Slot):
         return initialized(self.run.state[self.key], self.key)
 
     def write(self, value: Array) -> None:
-        old, value = self.run.state[self.key], jnp.asarray(value)
+        old, value = self.run.state.get(self.key), lax.stop_gradient(jnp.asarray(value))
         if old is not None:
             value = value.astype(old.dtype)
             if self.run.failure is not None and old.shape == value.shape:
@@ -68,7 +69,9 @@ class TracedRef(Slot):
         first, *rest = index if isinstance(index, tuple) else (index,)
         if self.run.failure is not None:  # Choosing between two tables would copy a table.
             first = jnp.where(self.run.healthy(), first, old.shape[0])
-        self.run.state[self.key] = getattr(old.at[(first, *rest)], how)(updates, mode="drop")
+        self.run.state[self.key] = getattr(old.at[(first, *rest)], how)(
+            lax.stop_gradient(updates), mode="drop"
+        )
 
 
 class Trace(BaseEvaluator):
@@ -84,6 +87,8 @@ class Trace(BaseEvaluator):
         super().__init__()
         self.state, self.differentiating, self.failure = state, differentiating, failure
         self.checks = [] if checks is None else checks
+        # Given to a trace whose loops can be interrupted. See `interrupts.allowance`.
+        self.allowance: Array = None
         self._op: Any = None
 
     def own(self, op: Operation) -> TracedRef:
@@ -123,7 +128,7 @@ class Trace(BaseEvaluator):
         self, block: Block, params: Sequence[Any], captured: Mapping[Tensor, Any]
     ) -> list[Any]:
         plan, env = block_plan(block, captured), block_env(block, params, captured)
-        concrete, taped = staging.concrete_in(block) or (), staging.taped_by(plan.ops)
+        concrete, taped = staging.concrete_in(block) or (), staging.taped_by(plan, plan.ops)
         self.evaluate(staging.Segment(plan, plan.ops, concrete=concrete, taped=taped), env)
         return [self.value(tensor, plan, env) for tensor in block.results]
 
@@ -142,8 +147,8 @@ class Trace(BaseEvaluator):
         self.state.update(zip(written, changed))
         return [value for _, value in sorted((results | others).items())], backward
 
-    def replaying(self, state: dict[Operation, Array]) -> Trace:
-        return type(self)(state)
+    def replaying(self, entry: Entry | None = None) -> Trace:
+        return type(self)(entry.state if entry else {})
 
     # Checks
 
@@ -162,12 +167,41 @@ class Trace(BaseEvaluator):
 
     def effects(self, op: Operation) -> Any:
         failure = _NO_FAILURE if self.failure is None else self.failure
-        return [self.state[key] for key in op.written_state()], failure
+        return [self.state[key] for key in op.written_state()], failure, self.allowance
 
     def fork(self, op: Operation, effects: Any) -> Trace:
         state = dict(zip(op.written_state(), effects[0]))
-        return type(self)(state, self.differentiating, self.checks, effects[1])
+        inner = type(self)(state, self.differentiating, self.checks, effects[1])
+        inner.allowance = effects[2]
+        return inner
 
     def adopt(self, op: Operation, effects: Any) -> None:
         self.state.update(zip(op.written_state(), effects[0]))
-        self.failure = effects[1] if self.checks else None
+        self.failure, self.allowance = effects[1] if self.checks else None, effects[2]
+
+    def repeat(self, op: Operation, trip: Callable[[Any], Any], start: Any) -> Any:
+        if self.allowance is None:
+            return lax.while_loop(lambda carry: carry[0], trip, start)
+
+        def counted(carry: Any) -> Any:
+            going, (values, (*others, allowance)) = trip(carry)
+            return going, (values, (*others, allowance - np.array([0, 1])))
+
+        def has_trips(carry: Any) -> Array:
+            return carry[0] & (carry[1][1][2][1] > 0)
+
+        def renewed(allowance: Array) -> Array:
+            words = allowance.view(np.int32)  # A callback is not sure to have 64-bit types.
+            trips = jax.pure_callback(interrupts.renewed, jax.ShapeDtypeStruct((), np.int32), words)
+            return allowance.at[1].set(trips)
+
+        def stretch(carry: Any) -> Any:
+            going, (values, effects) = lax.while_loop(has_trips, counted, carry)
+            inner = self.fork(op, effects)
+            inner._op, left = op, inner.allowance
+            inner.allowance = lax.cond(going, renewed, lambda same: same, left)
+            goes_on = inner.allowance[1] > 0
+            inner.check(goes_on | ~going, DeadlineExceededError, interrupts.TIMED_OUT.format, ())
+            return going & goes_on, (values, inner.effects(op))
+
+        return lax.while_loop(lambda carry: carry[0], stretch, start)

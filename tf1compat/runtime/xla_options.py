@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Iterator
 from typing import Any
@@ -12,20 +13,27 @@ from jax.extend.core import jaxprs_in_params
 from tf1compat.runtime import placement
 
 _SMALL_PRODUCT = 2_000_000  # Multiplications. Up to here Eigen is quicker than YNNPACK.
-_MOST_ANALYSED = 5000  # Equations. The analysis of buffers grows faster than the program.
 
 
 def choose(jaxpr: Any) -> dict[str, Any]:
     if not placement.on_cpu():
         return {}
-    equations = list(_equations(jaxpr))
     if jax.__version_info__ < (0, 11):
         # There YNNPACK's convolutions take twice as long as Eigen's, and some are wrong.
-        # Without the analysis, an optimizer's slots are copied before they are updated.
-        analyse = len(equations) <= _MOST_ANALYSED
-        options = {"xla_cpu_copy_insertion_use_region_analysis": analyse}
-        return options | _ynnpack_for("INDIVIDUAL_DOT", "REDUCE")
-    return _ynnpack_for("REDUCE") if all(map(_is_small, equations)) else {}
+        options = _ynnpack_for("INDIVIDUAL_DOT", "REDUCE")
+    else:
+        options = _ynnpack_for("REDUCE") if all(map(_is_small, _equations(jaxpr))) else {}
+    return {name: value for name, value in options.items() if _is_accepted(name, value)}
+
+
+@functools.cache
+def _is_accepted(name: str, value: Any) -> bool:
+    """These options are experimental, and a later XLA may drop one."""
+    try:
+        jax.jit(lambda: ()).lower().compile({name: value})
+    except jax.errors.JaxRuntimeError:
+        return False
+    return True
 
 
 def _ynnpack_for(*kinds: str) -> dict[str, Any]:

@@ -19,6 +19,7 @@ from tf1compat.library.data import specs, threads
 from tf1compat.library.data.streams import Context, Items, Stream, failed
 from tf1compat.ops import rules
 from tf1compat.ops.batches import Element
+from tf1compat.ops.host_objects import shared_key
 from tf1compat.runtime.functions import fetch
 
 _UNINITIALIZED = (
@@ -62,7 +63,7 @@ class _Cursor:
 
 
 def _cursor(op: Operation, run: Any) -> _Cursor:
-    key = _Cursor, op.attrs.get("shared_name") or op
+    key = _Cursor, shared_key(op)
     return run.resource(key, lambda: _Cursor(op, run.session))
 
 

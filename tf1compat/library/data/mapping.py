@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tf1compat.graph.evaluation import require
+from tf1compat.graph.nodes import with_inner_ops
 from tf1compat.graph.registry import Array
 from tf1compat.library.data import streams, threads
 from tf1compat.library.data.reordering import AUTOTUNE
@@ -15,7 +16,6 @@ from tf1compat.library.data.streams import Context, Items, Loader, Stream, faile
 from tf1compat.ops import philox, waiting
 from tf1compat.ops.batches import Element
 from tf1compat.runtime.functions import Function
-from tf1compat.runtime.plan import with_inner_ops
 
 _MOST_THREADS = 64
 # These leave Python's lock for long enough that other threads gain from it.
@@ -47,7 +47,7 @@ def _map(source: Stream, parallel: Array = 1, *, function: Function) -> Stream:
     def batch(items: list[Any]) -> Element:
         return function.on_batch(items, source.loader.one, source.loader.many)
 
-    return Stream(source.items, Loader(one, batch))
+    return streams.deferred(source.items, Loader(one, batch))
 
 
 def _judged(source: Stream, predicate: Function, context: Context) -> Items:

@@ -106,8 +106,13 @@ def _by_position(source: Stream, wanted: Callable[[int], bool]) -> Stream:
 
 @kernel("Take")
 def _take(source: Stream, count: Array) -> Stream:
-    stop = None if count < 0 else int(count)
-    return Stream(lambda context: itertools.islice(source.items(context), stop), source.loader)
+    def items(context: Context) -> Items:
+        left, rest = int(count), source.items(context)
+        while left and (item := next(rest, None)) is not None:
+            left -= not failed(item)
+            yield item
+
+    return Stream(items, source.loader)
 
 
 @kernel("Skip")
@@ -136,7 +141,15 @@ def _concatenate(*sources: Stream) -> Stream:
 def _zip(*sources: Stream) -> Stream:
     def items(context: Context) -> Items:
         each = [source.items(context.branch((sources, i))) for i, source in enumerate(sources)]
-        return (next(filter(failed, row), row) for row in zip(*each))
+        while True:
+            row = []
+            for part in each:
+                if (item := next(part, None)) is None:
+                    return
+                row.append(item)
+                if failed(item):  # The later inputs keep their elements.
+                    break
+            yield row[-1] if failed(row[-1]) else tuple(row)
 
     def one(row: tuple[Any, ...]) -> Element:
         return [x for source, item in zip(sources, row) for x in source.loader.one(item)]
@@ -166,7 +179,7 @@ def _grouped(source: Stream, size: Array, drop: Array, load: Callable[[Any], Ele
         if group and not drop:
             yield group
 
-    return Stream(items, Loader(load))
+    return streams.deferred(items, Loader(load))
 
 
 @kernel("Batch")
@@ -201,14 +214,15 @@ def _window(source: Stream, size: Array, shift: Array, stride: Array, drop: Arra
     span, step = int((size - 1) * stride + 1), int(shift)
 
     def window(buffer: Any) -> Element:
-        columns = zip(*itertools.islice(buffer, 0, None, int(stride)))
-        return [streams.listed([[x] for x in column]) for column in columns]
+        rows = list(itertools.islice(buffer, 0, None, int(stride)))
+        error = next(filter(failed, rows), None)
+        return error or [streams.listed([[x] for x in column]) for column in zip(*rows)]
 
     def items(context: Context) -> Items:
         buffer: collections.deque[Element] = collections.deque()
         owed = 0  # Elements to drop before the next window.
         for element in source.elements(context):
-            if failed(element):
+            if isinstance(element, DeadlineExceededError):
                 yield element
                 continue
             buffer.append(element)
@@ -270,7 +284,7 @@ def _cache(source: Stream, filename: Array) -> Stream:
 @kernel("IgnoreErrors")
 def _ignore_errors(source: Stream) -> Stream:
     def items(context: Context) -> Items:
-        for element in source.elements(context):
+        for element in source.elements(dataclasses.replace(context, strict=True)):
             if not failed(element) or isinstance(element, DeadlineExceededError):
                 yield element
             elif context.session.closed.is_set():

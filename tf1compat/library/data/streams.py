@@ -16,7 +16,7 @@ import numpy as np
 
 from tf1compat.errors import OpError
 from tf1compat.graph import dtypes
-from tf1compat.graph.nodes import Block, Operation
+from tf1compat.graph.nodes import Block, Operation, Tensor
 from tf1compat.graph.registry import Array, define
 from tf1compat.ops import batches, blocks
 from tf1compat.ops.batches import Element
@@ -31,6 +31,7 @@ class Context:
 
     session: Any
     optimized: bool = False  # TensorFlow would rewrite the pipeline, which changes seeded orders.
+    strict: bool = False  # Errors are being passed over, so each must arise where it belongs.
     memory: dict[Any, Any] = field(default_factory=dict)
 
     def fresh(self) -> Context:
@@ -71,6 +72,27 @@ class Stream:
     def elements(self, context: Context) -> Items:
         items = self.items(context)
         return items if self.loader is AS_THEY_ARE else applied(self.loader.one, items)
+
+
+@dataclass
+class _Loaded:
+    element: Element
+
+
+def deferred(items: Callable[[Context], Items], loader: Loader) -> Stream:
+    """A stream whose loader may fail. A strict context has it load each item at once."""
+
+    def load(item: Any) -> _Loaded:
+        return _Loaded(loader.one(item))
+
+    def one(item: Any) -> Element:
+        return item.element if type(item) is _Loaded else loader.one(item)
+
+    def batch(group: list[Any]) -> Element:
+        is_loaded = type(group[0]) is _Loaded
+        return batches.stacked(list(map(one, group))) if is_loaded else loader.many(group)
+
+    return Stream(lambda c: applied(load, items(c)) if c.strict else items(c), Loader(one, batch))
 
 
 def listed(elements: Sequence[Element]) -> Stream:
@@ -119,6 +141,12 @@ def _live_inputs(op: Operation) -> list[int]:
     return sorted({*handles, *blocks.live_inputs(op)})
 
 
+def _kept(tensor: Tensor, value: Any) -> Any:
+    """A copy of what may be a fed array, which its owner is free to change after the run."""
+    is_literal = isinstance(value, np.ndarray) and value is tensor.op.attrs.get("value")
+    return value.copy() if isinstance(value, np.ndarray) and not is_literal else value
+
+
 def kernel(kind: str) -> Callable[[Callable[..., Any]], Any]:
     """Defines the op `<kind>Stream`. Attributes arrive by name, and blocks as Functions."""
 
@@ -126,7 +154,7 @@ def kernel(kind: str) -> Callable[[Callable[..., Any]], Any]:
         wanted = make.__code__.co_varnames[: make.__code__.co_argcount]
 
         def compute(op: Operation, run: Any, *inputs: Array) -> Any:
-            leading, captured = blocks.split_inputs(op, inputs)
+            leading, captured = blocks.split_inputs(op, [*map(_kept, op.inputs, inputs)])
             attrs = {k: v for k, v in op.attrs.items() if k != "leading" and k[0] != "_"}
             for name, value in attrs.items():
                 if isinstance(value, Block):

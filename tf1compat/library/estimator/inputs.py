@@ -35,7 +35,11 @@ def _batches(data: Any, size: int, epochs: int | None, shuffle: bool, threads: i
         sizes = nest.map_structure(np.shape, data)
         raise ValueError(f"Length of tensors in x and y is mismatched. Their shapes are {sizes}.")
     shuffler = shuffle and np.random.default_rng(graph.seed and abs(graph.seed))
-    rows, lock = _rows(len(arrays[0]), size, epochs, shuffler), threading.Lock()
+    # Each of TensorFlow's threads serves all the epochs.
+    rows, lock = (
+        _rows(len(arrays[0]), size, epochs and epochs * threads, shuffler),
+        threading.Lock(),
+    )
 
     def next_batch() -> list[np.ndarray]:
         with lock:

@@ -16,12 +16,12 @@ from tf1compat.library.rnn.base import assert_like_rnncell, batch_size_of, batch
 from tf1compat.library.rnn.rolling import rolled
 from tf1compat.library.variables.scope import get_variable_scope, variable_scope
 from tf1compat.ops import blocks
-from tf1compat.ops.elementwise import cast
+from tf1compat.ops.elementwise import cast, maximum
 from tf1compat.ops.joining import concat
 from tf1compat.ops.loops import counted_as_loop, scan_over, while_loop
 from tf1compat.ops.masking import where
 from tf1compat.ops.ordering import identity
-from tf1compat.ops.reductions import reduce_all
+from tf1compat.ops.reductions import reduce_all, reduce_max
 from tf1compat.ops.shaping import rank, shape, transpose
 from tf1compat.ops.sources import range_, zeros, zeros_like
 from tf1compat.ops.tensor_array import TensorArray
@@ -171,11 +171,15 @@ def dynamic_rnn(
         graph, sizes = get_default_graph(), nest.flatten(cell.output_size)
         with graph.counted_as(counts.before_loop(flat[0], len(sizes), lengths is not None)):
             times = () if lengths is None else range_(shape(flat[0])[0])
+            # TensorFlow's loop ends at the longest length, and runs at least once.
+            limit = None if lengths is None else maximum(reduce_max(lengths), 1)
         with counted_as_loop(inputs, state, sizes):
-            state, outputs = scan_over(step, state, (inputs, times))
+            state, outputs = scan_over(step, state, (inputs, times), limit=limit)
         graph.op_count += len(sizes) * (2 if flat[0].shape[:2].is_fully_defined() else 1)
         loop = nest.flatten(outputs)[0].op
-        state = blocks.packed(state, blocks.numbered(loop, blocks.leaves(state), 2 + len(sizes)))
+        state = blocks.packed(
+            state, blocks.numbered(loop.name, blocks.leaves(state), 2 + len(sizes))
+        )
         for output, size in zip(nest.flatten(outputs), sizes):
             if not is_tensor(size):
                 output.set_shape(flat[0].shape[:2].concatenate(TensorShape(size)))

@@ -20,9 +20,11 @@ _FEWEST_STEPS = 4
 
 
 def _is_ours(cell: Any) -> bool:
-    """A user's cell may keep Python state, and so build something else at each step."""
+    """A user's cell or activation may keep Python state, and so build something else at each step."""
     inner = [*getattr(cell, "_cells", ()), *([cell._cell] if hasattr(cell, "_cell") else [])]
-    return type(cell).__module__.startswith(f"{__package__}.") and all(map(_is_ours, inner))
+    functions = [x for x in vars(cell).values() if callable(x) and not any(x is c for c in inner)]
+    modules = [getattr(x, "__module__", None) or "" for x in (type(cell), *functions)]
+    return all(name.startswith("tf1compat.") for name in modules) and all(map(_is_ours, inner))
 
 
 def _placeholders(tensors: Sequence[Tensor]) -> set[Operation]:

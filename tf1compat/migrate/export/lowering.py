@@ -154,7 +154,7 @@ class Lowering:
             if origin and first.variable and first not in self.values:
                 self._aliases[first] = first.variable
                 is_inert = not op.definition.ref_inputs(op)
-        is_backward = "forward" in op.attrs
+        is_backward = op.forward
         inputs = [] if is_inert or is_backward else [self.value(t, op) for t in op.inputs]
         self.operands[op] = inputs
         if is_inert:
@@ -172,7 +172,7 @@ class Lowering:
                 self.values[tensor] = self._settled(tensor, result)
 
     def _results(self, op: Operation, inputs: list[Value]) -> Sequence[Any]:
-        if "forward" in op.attrs:
+        if op.forward:
             raise MigrationError.at(op, "is a step of a backward pass, and is used on its own.")
         needed = inputs[:1] if op.type == "Print" else inputs
         for value in needed:

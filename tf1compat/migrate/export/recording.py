@@ -11,13 +11,12 @@ import numpy as np
 from tf1compat.errors import OpError
 from tf1compat.graph import registry
 from tf1compat.graph.build import is_tensor
-from tf1compat.graph.nodes import Operation, Tensor
+from tf1compat.graph.nodes import Operation, Tensor, with_inner_ops
 from tf1compat.migrate.bridge import MigrationError, current_value, dense, twin
 from tf1compat.migrate.draws import DRAWS
 from tf1compat.migrate.export.program import Program
 from tf1compat.migrate.export.run import Loss
 from tf1compat.migrate.export.shipped.arrays import flatten
-from tf1compat.runtime.plan import with_inner_ops
 
 STEPS = 3
 _JIGGLES, _JIGGLE = 2, 3  # How many, and of how many units in the last place.

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tf1compat.graph.nodes import Operation, Tensor, ancestors
+from tf1compat.graph.nodes import Operation, Tensor, ancestors, with_inner_ops
 from tf1compat.migrate import trees
 from tf1compat.migrate.bridge import MigrationError
 from tf1compat.migrate.export import naming, optimizers, values
@@ -17,7 +17,7 @@ from tf1compat.migrate.export.lowering import Lowering
 from tf1compat.migrate.export.values import Value, code, given
 from tf1compat.ops.gathering import IndexedSlices
 from tf1compat.ops.gradients import Derivation, Derivations
-from tf1compat.runtime.plan import Plan, with_inner_ops
+from tf1compat.runtime.plan import Plan
 
 
 @dataclass
@@ -62,7 +62,7 @@ def _deciding(plan: Plan) -> set[Tensor]:
     sizes: set[Tensor] = set()
     flags: set[Tensor] = set()
     for op in reversed([*with_inner_ops(plan.ops)]):
-        if "forward" not in op.attrs:
+        if not op.forward:
             sizes.update(op.inputs[i] for i in op.definition.static_inputs(op))
         flags.update(op.inputs[:1] if op.type == "Cond" else ())
         for found in (sizes, flags) if op.definition.foldable else ():
@@ -109,9 +109,7 @@ class LoweredRun(Lowering):
         plan = self.run.plan
         found = {*self.params.paths, *(v for op in plan.ops for v in op.written_variables())}
         for op in plan.ops:
-            if "forward" in op.attrs or any(
-                t.op in found and t not in plan.feeds for t in op.inputs
-            ):
+            if op.forward or any(t.op in found and t not in plan.feeds for t in op.inputs):
                 found.update(() if op.definition.shape_only else [op])
         return found
 

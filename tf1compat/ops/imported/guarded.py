@@ -34,4 +34,6 @@ def _when(op: Operation, run: Evaluator, *inputs: Array, side: bool, body: Block
     return results
 
 
-blocks.define_holder("When", _when, lambda *_, body: [tensor.dims for tensor in body.results])
+blocks.define_holder(
+    "When", _when, lambda *_, body: [tensor.dims for tensor in body.results], carried=lambda op: 0
+)

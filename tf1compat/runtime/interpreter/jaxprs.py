@@ -12,6 +12,7 @@ import numpy as np
 from jax.extend import core
 
 from tf1compat.graph.registry import Array
+from tf1compat.runtime import interrupts
 from tf1compat.runtime.interpreter import primitives
 
 Function = Callable[..., Any]
@@ -148,6 +149,7 @@ def _while(*, cond_jaxpr: Function, body_jaxpr: Function, **params: Any) -> Func
     def loop(*inputs: Array) -> Any:
         carry = inputs[second:]
         while cond_jaxpr(*inputs[:first], *carry)[0]:
+            interrupts.check()
             carry = body_jaxpr(*inputs[first:second], *carry)
         return carry
 

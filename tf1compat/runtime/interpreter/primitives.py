@@ -25,6 +25,8 @@ def rule(equation: Any) -> Callable[..., Function]:
     if not all(isinstance(dtype, np.dtype) for dtype in kinds):
         raise TypeError(f"NumPy lacks one of the types {kinds}")
     usual = all(dtype.kind in "biu" or dtype.char in "fd" for dtype in kinds)
+    if name == "rounded":  # NumPy rounds after every op.
+        return lambda: lambda x: x
     if name in _SIMPLE and usual:
         return lambda **_: _SIMPLE[name]
     if name in _RULES and (usual or name in _MOVES) and _is_plain(equation):

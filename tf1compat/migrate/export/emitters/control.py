@@ -102,7 +102,7 @@ def _scan(op: Operation, run: Any, *inputs: Value, body: Block, carried: int, re
         raise Unwritable("it carries a TensorArray")
     first, sequences = (
         [*inputs[:carried], *_held(op, run)],
-        [*inputs[carried : op.attrs["leading"]]],
+        [*inputs[carried : len(body.params)]],
     )
     count = len(sequences)
     if _is_random(op):
