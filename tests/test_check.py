@@ -40,7 +40,7 @@ def test_each_use_is_found_on_its_line(check):
         tf.Session("grpc://host")  # unsupported
         train.Saver(builder=builder)  # uncertain
         with tf.Session() as session:
-            session.partial_run_setup([])  # unsupported
+            session.partial_run_setup([])
         def model(layers):
             layers.append(1)
             return late.function  # unsupported
@@ -51,7 +51,7 @@ def test_each_use_is_found_on_its_line(check):
         model.fit(x, y)  # unsupported
         tf.mine = 1; tf.mine
         xrange(3)  # unsupported
-        tf.math.reduce_max(a)  # different"""
+        tf.linalg.svd(a)  # different"""
     status, printed = check({"a.py": script, "sibling.py": ""}, ".", "--json")
     lines = enumerate(textwrap.dedent(script).strip().splitlines(), 1)
     expected = {(number, line.rpartition("# ")[2]) for number, line in lines if "# " in line}

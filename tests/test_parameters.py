@@ -12,7 +12,7 @@ ROWS = [
 ]
 # Methods that we leave out, and constructors that only TensorFlow itself calls.
 KNOWN = """
-Graph.create_op Graph.prevent_fetching Session.partial_run Session.reset TensorArray.grad
+Graph.create_op Graph.prevent_fetching Session.reset TensorArray.grad
 Variable.batch_scatter_update layers.Layer.compute_output_signature layers.Layer.get_input_mask_at
 layers.Layer.get_input_shape_at layers.Layer.get_output_mask_at layers.Layer.get_output_shape_at
 layers.Layer.with_name_scope train.Supervisor.Loop train.Supervisor.RequestStop

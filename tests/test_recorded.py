@@ -20,11 +20,21 @@ def assert_same_arrays(found, expected):
         np.testing.assert_allclose(got[2], want[2], rtol=tolerance, atol=tolerance * scale / 4)
 
 
-def assert_as_recorded(name, as_constants):
+def assert_same_digests(found, expected):
+    assert [x[:2] for x in found] == [x[:2] for x in expected]
+    for (kind, _, total, scale), got in zip(expected, found):
+        assert abs(got[2] - total) <= TOLERANCES.get(kind, 1e-6) * max(scale, 0.1)
+
+
+def assert_as_recorded(name, as_constants=False, resized=()):
     family, _, case = name.partition(".")
-    found, expected = harness.observe(harness.cases(family)[case], as_constants), recorded(name)
+    found = harness.observe(harness.cases(family)[case], as_constants, resized)
+    expected = dict(recorded(name))
     if as_constants:  # Their shapes are known better than a placeholder's.
         found["shapes"] = expected["shapes"]
+    others, answers = found.pop("resized", {}), expected.pop("resized", {})
+    for times in answers if resized else ():
+        assert_same_digests(others[times], answers[times])
     assert found.keys() == expected.keys(), found
     for key in found:
         if key in ("values", "gradients"):
@@ -40,10 +50,16 @@ def recorded(name):
 
 @pytest.mark.parametrize("name", CASES)
 def test_compiled(name):
-    assert_as_recorded(name, as_constants=False)
+    assert_as_recorded(name)
 
 
 # With constants, an error may come while the graph is built.
 @pytest.mark.parametrize("name", [name for name in CASES if "values" in recorded(name)])
 def test_interpreted(name, interpreted):
     assert_as_recorded(name, as_constants=True)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_interpreted_at_several_sizes(name, interpreted):
+    """The second size is traced with symbols, and the third uses that trace."""
+    assert_as_recorded(name, resized=harness.RESIZED)

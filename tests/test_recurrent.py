@@ -47,7 +47,7 @@ def test_steps_that_may_differ_stay_unrolled():
 def test_a_loop_that_grows_goes_straight_to_the_host():
     def loop(body):
         shapes = [tf.TensorShape([None])]
-        op = tf.while_loop(lambda y: y[-1] < 9, body, [tf.ones([1])], shapes).op
+        op = tf.while_loop(lambda y: y[-1] < 9, body, [tf.ones([1])], shapes).op.inputs[0].op
         return op.definition.on_host(op)
 
     assert loop(lambda y: tf.concat([y, y[-1:] + 1], 0))

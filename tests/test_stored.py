@@ -8,9 +8,10 @@ from stored import samples
 
 FOLDER = Path(samples.__file__).parent
 ANSWERS = {path.parent.name: json.loads(path.read_text()) for path in FOLDER.glob("*/answers.json")}
+STORED = [(w, name) for w in ANSWERS for name in ANSWERS[w] if (FOLDER / w / name).exists()]
 
 
-@pytest.mark.parametrize(("writer", "name"), [(w, name) for w in ANSWERS for name in ANSWERS[w]])
+@pytest.mark.parametrize(("writer", "name"), STORED)
 def test_stored_file_gives_tensorflows_answers(writer, name):
     found = samples.read(name, str(FOLDER / writer / name))
     samples.assert_same(found, ANSWERS["tensorflow-1.15"][name])

@@ -13,7 +13,10 @@ def changed(change, **options):
 def scatters(**options):
     names = "add sub mul div min max update".split()
     functions = [getattr(tf, f"scatter_{name}") for name in names]
-    return [changed(lambda v, g=g: g(v, fed([2, 0]), wave(2, 2)), **options) for g in functions]
+    return [
+        changed(lambda v, g=g: g(v, fed([2, 0], shape=[2]), wave(2, 2)), **options)
+        for g in functions
+    ]
 
 
 CASES = dict(

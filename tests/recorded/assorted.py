@@ -51,7 +51,7 @@ CASES = dict(
         tf.initializers.identity(0.5)([2, 3]),
         tf.uniform_unit_scaling_initializer(seed=1)([2, 2]),
     ],
-    crop_too_large=lambda: tf.random_crop(f(2), [3]),
+    crop_too_large=lambda: tf.random_crop(f(2), [3], seed=1),
     fourier=lambda: [
         parts(tf.fft(waves(2, 3))),
         parts(tf.ifft2d(waves(2, 3))),

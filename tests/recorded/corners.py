@@ -1,5 +1,6 @@
-"""Differences that tools/fuzz.py once found."""
+"""Corners where XLA or NumPy would answer otherwise than TensorFlow."""
 
+import numpy as np
 import tensorflow as tf
 from recorded.harness import f, fed, full, wave
 
@@ -49,4 +50,42 @@ CASES = dict(
     scatter_into_nothing=lambda: tf.scatter_nd(fed([[0]]), f(1, 0), [3, 0]),
     scatter_of_scalar=lambda: tf.scatter_nd(fed([[0]], shape=None), f(), [3]),
     crop_of_no_images=lambda: tf.image.resize_with_crop_or_pad(f(0, 3, 3, 1), 2, 3),
+)
+
+ODD = [np.nan, np.inf, -np.inf, 3e9, -3e9, 1e20, 300.7, -1.5]
+
+
+def impossible_alignment():
+    labels = tf.SparseTensor([[0, 0], [0, 1]], [0, 0], [1, 2])
+    return tf.nn.ctc_loss(labels, full(2, 1, 2), [2])
+
+
+def twice_sampled():
+    sampled = np.int64([1, 2, 1]), np.ones((2, 1), "f"), np.ones(3, "f")
+    arguments = full(4, 2), full(4), tf.constant([[1], [3]], tf.int64), full(2, 2), 3, 4
+    return tf.nn.sampled_softmax_loss(*arguments, sampled_values=sampled)
+
+
+CASES.update(
+    casts_that_do_not_fit=lambda: [tf.cast(fed(ODD), kind) for kind in ("int32", "int64", "uint8")],
+    extremes_of_nan=lambda: [
+        tf.stop_gradient(function(fed([np.nan, 1]), fed([1, np.nan])))
+        for function in (tf.maximum, tf.minimum, lambda *xs: tf.reduce_max(xs, 0))
+    ],
+    equal_products_cancel=lambda: (lambda x, y: tf.equal(x * x - y * y, 0))(
+        fed(np.cos(np.arange(64, dtype="f"))), fed(np.cos(np.arange(64, dtype="f")))
+    ),
+    exact_quotients=lambda: (
+        lambda x: [
+            tf.equal(y, 1)
+            for y in (
+                tf.reduce_mean(x),
+                41 * x / tf.reduce_sum(x),
+                tf.reduce_sum(x) / tf.to_float(tf.size(x)),
+            )
+        ]
+    )(fed(np.ones(41, "f"))),
+    impossible_alignment=impossible_alignment,
+    twice_sampled=twice_sampled,
+    gradient_of_rotation=lambda: tf.contrib.image.rotate(full(1, 4, 5, 1), 0.4, "BILINEAR"),
 )

@@ -6,16 +6,19 @@ To record their answers again, run this file with TensorFlow 1.15's Python:
     python tests/recorded/harness.py [FAMILY ...]
 """
 
+import contextlib
 import importlib
 import json
 import os
 import sys
+import zlib
 from pathlib import Path
 
 import numpy as np
 import tensorflow as tf
 
 HERE = Path(__file__).resolve().parent
+RESIZED = 2, 3
 _inputs = []  # (tensor, value) for the case that is being built
 _as_constants = False
 
@@ -73,11 +76,49 @@ def _gradients(outputs):
     return [None if gradient is None else tf.convert_to_tensor(gradient) for gradient in found]
 
 
-def observe(case, as_constants=False):
-    """What a case gives. Variables get fixed values. Constant inputs test the NumPy kernels."""
+def _digest(value):
+    """The type and shape, and for numbers a weighted sum and its scale."""
+    kind, shape, items = _plain(value)
+    if kind == "object":
+        return [kind, shape, zlib.crc32(repr(items).encode()), 0]
+    items = np.nan_to_num(np.array(items, float), nan=3, posinf=5, neginf=7)
+    sums = items @ np.cos(np.arange(len(items))), np.abs(items).sum()
+    return [kind, shape, *(float(f"{x:.7g}") for x in sums)]
+
+
+def _can_be_resized():
+    """Repeating the indices of a sparse tensor would spoil their order."""
+    is_sparse = any(x.dtype == tf.int64 and np.ndim(value) == 2 for x, value in _inputs)
+    return not is_sparse and any(not x.shape.is_fully_defined() for x, _ in _inputs)
+
+
+def _resized(times):
+    """The feeds, with each first dimension that is unknown that many times as long."""
+    feeds = dict(_inputs)
+    for x, value in _inputs:
+        if np.ndim(value) and not x.shape[:1].is_fully_defined():
+            feeds[x] = more = np.concatenate([value] * times)
+            if x.dtype.is_floating:  # Equal rows would make ties.
+                feeds[x] = more * (1 - np.sin(np.arange(more.size)).reshape(more.shape) ** 2 / 9)
+    return feeds
+
+
+def _run(fetches, feeds):
+    with tf.Session() as session:
+        session.run([tf.global_variables_initializer(), tf.local_variables_initializer()])
+        for variable in tf.trainable_variables():
+            variable.load(wave(*variable.shape.as_list()) / 2, session)
+        return session.run(fetches, feeds)
+
+
+def observe(case, as_constants=False, resized=()):
+    """What a case gives. Variables get fixed values. Constant inputs test the NumPy kernels.
+
+    It first runs on batches that are each of `resized` times as large.
+    """
     global _as_constants
     _as_constants, _inputs[:] = as_constants, []
-    with tf.Graph().as_default(), tf.Session() as session:
+    with tf.Graph().as_default(), tf.Session():
         try:
             outputs = [tf.convert_to_tensor(x) for x in tf.nest.flatten(case(), True)]
         except (TypeError, ValueError) as error:
@@ -89,14 +130,13 @@ def observe(case, as_constants=False):
             gradients = _gradients(outputs)
         except LookupError:
             gradients = []
-        feeds = {} if as_constants else dict(_inputs)
-        session.run([tf.global_variables_initializer(), tf.local_variables_initializer()])
-        for variable in tf.trainable_variables():
-            variable.load(wave(*variable.shape.as_list()) / 2, session)
+        fetches = [outputs, [[] if g is None else g for g in gradients]]
+        for times in resized if _can_be_resized() else ():
+            with contextlib.suppress(tf.errors.OpError):
+                found = tf.nest.flatten(_run(fetches, _resized(times)))
+                seen.setdefault("resized", {})[str(times)] = [_digest(x) for x in found]
         try:
-            values, slopes = session.run(
-                [outputs, [[] if g is None else g for g in gradients]], feeds
-            )
+            values, slopes = _run(fetches, {} if as_constants else dict(_inputs))
         except tf.errors.OpError as error:
             return {**seen, "running raises": type(error).__name__}
         seen["values"] = [_plain(value) for value in values]
@@ -122,8 +162,10 @@ def answers(family):
 def record(family):
     lines = []
     for name, case in cases(family).items():
-        seen = observe(case)
-        if "values" not in seen:
+        if "values" in observe(case):
+            seen = observe(case, resized=RESIZED)
+        else:
+            seen = observe(case)
             print(f"{family}.{name}: {seen}")
         lines.append(f"{json.dumps(name)}:{json.dumps(seen, separators=(',', ':'))}")
     (HERE / f"{family}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")

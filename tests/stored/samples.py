@@ -104,6 +104,12 @@ def nested_control_flow():
     return tf.reshape(tf.map_fn(change, tf.reshape(x, [8, 3])), [2, 4, 3], "y")
 
 
+def looking_up():
+    table = tf.Variable(weights([5, 2]), name="table")
+    rows = tf.map_fn(lambda k: tf.gather(table, k), tf.constant([1, 3, 1]), tf.float32)
+    add_training(tf.add(tf.reduce_sum(recurrent(), [0, 1]), rows, "z"))
+
+
 def add_training(y):
     loss = tf.reduce_mean(tf.square(y - 1), name="loss")
     with tf.control_dependencies(tf.get_collection(tf.GraphKeys.UPDATE_OPS)):
@@ -206,6 +212,7 @@ SAMPLES = {
 WITH_CONTROL_FLOW = {
     "training": meta_graph(trainable, IMAGES, steps=3, training=True),
     "recurrent": meta_graph(lambda: add_training(recurrent()), SEQUENCES),
+    "training_loops": meta_graph(looking_up, SEQUENCES, steps=3),
     "frozen_recurrent": frozen(recurrent, SEQUENCES, "graph.pb"),
     "frozen_fused_cells": frozen(fused_cells, SEQUENCES, "graph.pb"),
     "frozen_control_flow": frozen(nested_control_flow, SEQUENCES, "graph.pb"),

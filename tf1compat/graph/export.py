@@ -25,7 +25,7 @@ from tf1compat.graph.signatures import Signature, signature_of
 if TYPE_CHECKING:
     from tf1compat.graph.graph import Graph
 
-NOTE, NOTE_VERSION = "_tf1compat", 1
+NOTE, NOTE_VERSION = "_tf1compat", 2
 PRODUCER = 134  # The version of GraphDef that TensorFlow 1.15 writes.
 
 

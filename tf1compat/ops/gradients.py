@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from tf1compat.errors import unsupported
-from tf1compat.graph import dtypes, nest
+from tf1compat.graph import dtypes, nest, shapes
 from tf1compat.graph.build import apply, constant, convert_to_tensor, record
 from tf1compat.graph.evaluation import Evaluator
 from tf1compat.graph.nodes import Operation, Tensor, ancestors
@@ -24,6 +24,10 @@ from tf1compat.ops import elementwise, joining, ordering, shaping, sources
 from tf1compat.ops.gathering import IndexedSlices, convert_to_tensor_or_indexed_slices
 from tf1compat.ops.gradient_counts import ops_for_gradient
 from tf1compat.ops.gradient_paths import felt_inputs, has_users_rule, is_smooth, lookups, rule_of
+
+# Their gradients need only the shapes of inputs, so a run need not compute those for them.
+_LINEAR = {"Add", "AddV2", "AddN", "Sub", "Neg", "Sum", "Mean", "Reshape", "Pack", "Cast"}
+_BILINEAR = {"Mul", "MatMul"}
 
 
 class Derivation(NamedTuple):
@@ -90,6 +94,10 @@ def vjp(
     kinds = [forward.inputs[index].value_dtype for index in wanted]
     kinds += [gather.inputs[1].dtype.base_dtype for gather in more.get("lookups", ())[:1]]
     attrs = {"forward": forward, "wanted": tuple(wanted), "given": tuple(given), **more}
+    if forward.type in _LINEAR or (forward.type in _BILINEAR and len(wanted) == 1):
+        spare = range(len(forward.inputs)) if forward.type in _LINEAR else wanted
+        sized = (i for i in spare if shapes.is_full(inputs[i].dims) and is_smooth(inputs[i]))
+        attrs["_spare"] = tuple(sized)
     return record("VJP", inputs, kinds, name or forward.type, **attrs).outputs
 
 
@@ -106,8 +114,8 @@ def _by_autodiff(op: Operation, gradients: list[Any], between: set[Tensor]) -> d
     sparse = {}
     for index in wanted if op.blocks else ():
         if _is_table(table := op.inputs[index]) and (gathers := lookups(op, given, index)):
-            rows = vjp(op, gradients, [index], lookups=tuple(gathers))
-            sparse[index] = IndexedSlices(*rows, apply("Shape", table))
+            values, indices = vjp(op, gradients, [index], lookups=tuple(gathers))
+            sparse[index] = IndexedSlices(values, indices, apply("Shape", table))
     dense = [index for index in wanted if index not in sparse]
     return sparse | dict(zip(dense, vjp(op, gradients, dense) if dense else ()))
 

@@ -13,8 +13,9 @@ from typing import Any
 
 import numpy as np
 
+from tf1compat.errors import UnimplementedError
 from tf1compat.graph import shapes, signatures
-from tf1compat.graph.build import apply, record
+from tf1compat.graph.build import apply, convert_to_tensor, record
 from tf1compat.graph.evaluation import require
 from tf1compat.graph.nodes import Operation, Tensor
 from tf1compat.graph.registry import Array, define
@@ -195,10 +196,24 @@ def _step_shape(op: Operation, *inputs: Tensor) -> Dims:
     return dims
 
 
+def _distinct(xp: Any, indices: Array) -> Array:
+    """TensorFlow takes a step for each time that an index occurs. Ours would take one in all."""
+    problem = "tf1compat does not support a repeated index in a SparseApply op. Add up its rows."
+    require(xp.diff(xp.sort(indices)).all(), problem, error=UnimplementedError)
+    return indices
+
+
+define("Distinct", _distinct, rules.same)
+
+
 def _builder(op_type: str) -> Callable[..., Any]:
     def build(*arguments: Any, **options: Any) -> Any:
         names = _input_names(op_type)
         options.update(zip([*names, "use_locking"], arguments))
+        if "indices" in names:
+            indices = convert_to_tensor(options["indices"])
+            options["indices"] = record("Distinct", [indices], [indices.dtype]).outputs[0]
+            indices.graph.op_count -= 1
         return apply(op_type, *[options.pop(key) for key in names], **options)
 
     return build

@@ -248,7 +248,7 @@ class _Interpreter(HostRun):
     def compute(self, op: Operation, inputs: list[Any], exact: bool = False) -> list[Any]:
         if op.definition.portable:
             return super().compute(op, inputs)
-        known, key = op.graph.attachment(_TracedOps), (op, *op.primal.blocks, op.type)
+        known, key = op.graph.attachment(_TracedOps), (op, op.type, *op.primal.blocks)
         if traced := known[key] if key in known else known.setdefault(key, TracedOp(op)):
             with contextlib.suppress(Untraceable):
                 return traced(self, jax.tree.map(plain, inputs))

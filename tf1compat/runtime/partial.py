@@ -25,7 +25,7 @@ class PartialRun:
 
     def __call__(self, run: HostRun, fetches: Any, feeds: Mapping[Any, Any]) -> Any:
         request, plan, env = Request(self._graph, fetches, feeds), self._plan, self._env
-        asked = {*request.fetched, *request.targets}
+        asked: set[Any] = {*request.fetched, *request.targets}
         if not self._unfetched and plan.feeds <= env.keys():
             raise InvalidArgumentError.of("Must run 'setup' before performing partial runs!")
         _check_new("feed", "fed", set(request.fed), plan.feeds - env.keys(), set(env))

@@ -28,7 +28,7 @@ class Plan:
             needed = [op for op in block.ops if self._given.isdisjoint(op.outputs)]
         else:
             needed = needed_ops(outputs, targets, self._given.__contains__, block)
-        _check_supported(needed)
+        _check_supported(needed, feeds)
         # Tensors that stand for a variable. It is read when an op that computes consumes them.
         self.aliases: dict[Tensor, Operation] = {t: t.variable for t in live if t.variable}
         for op in needed:
@@ -84,8 +84,11 @@ class Plan:
         return found
 
 
-def _check_supported(ops: Sequence[Operation]) -> None:
+def _check_supported(ops: Sequence[Operation], feeds: Collection[Tensor]) -> None:
     lacking: dict[str, Operation] = {}
+    for tensor in feeds:
+        if (loop := tensor.op.attrs.get("_inside")) and loop in ops:
+            lacking["feeding one step of static_rnn while others are computed"] = tensor.op
     for op in with_inner_ops(ops):
         if op.definition is registry.UNDEFINED:
             lacking.setdefault(op.type, op)

@@ -8,6 +8,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from tf1compat.errors import InvalidArgumentError
 from tf1compat.graph.nodes import Block, Operation, Tensor
 
@@ -37,6 +39,9 @@ class _Demand:
             self.outputs[op] = set()
             heapq.heappush(self.pending, (-op.id, op))
         self.outputs[op].update(outputs)
+
+    def has(self, tensor: Tensor) -> bool:
+        return self.is_given(tensor) or tensor.value_index in self.outputs.get(tensor.op, ())
 
     def add_tensors(self, tensors: Iterable[Tensor]) -> None:
         for tensor in tensors:
@@ -81,13 +86,17 @@ def needed_ops(
         if op.forward and op.primal.definition.carried and op.primal.block is block:
             demand.add_gradient(op)
         else:
-            demand.add_tensors(op.inputs)
+            spare = op.attrs.get("_spare", ())
+            demand.add_tensors(t for i, t in enumerate(op.inputs) if i not in spare)
         demand.add_ops(op.control_inputs)
 
     def final(op: Operation) -> Operation:
         if op.forward and op.primal in narrowed and op not in narrowed:
             final(op.forward)
             narrowed[op] = _narrowed_gradient(op, narrowed[op.forward])
+        if absent := [i for i in op.attrs.get("_spare", ()) if not demand.has(op.inputs[i])]:
+            inputs = [_zeros(t, block) if i in absent else t for i, t in enumerate(op.inputs)]
+            return op.variant(inputs=inputs)
         return narrowed[op].op if op in narrowed else op
 
     return [final(op) for op in sorted(demand.outputs, key=lambda op: op.id)]
@@ -164,6 +173,13 @@ def _narrowed_gradient(op: Operation, forward: _Narrowed) -> _Narrowed:
             )
         known[key] = _Narrowed(part, kept, [*range(len(op.outputs))])
     return known[key]
+
+
+def _zeros(like: Tensor, block: Block | None) -> Tensor:
+    value = np.broadcast_to(np.zeros((), like.value_dtype.numpy), like.dims or ())
+    op = Operation(like.graph, "Const", like.op.name, [], [like.value_dtype], {"value": value})
+    op.block, op.outputs[0].dims = block, like.dims
+    return op.outputs[0]
 
 
 def _picked(items: Sequence[Tensor], positions: Iterable[int]) -> list[Tensor]:

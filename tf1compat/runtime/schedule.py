@@ -140,7 +140,8 @@ class Schedule:
         for op in self._ops:
             offer(op)
         while ready or held:
-            if (op := heapq.heappop(ready or held)[2]) not in order:  # type: ignore[arg-type]
+            op = heapq.heappop(ready)[2] if ready else heapq.heappop(held)[2]
+            if op not in order:
                 order[op] = None
                 for follower, is_needed in followers[op]:
                     waits[follower] -= 1

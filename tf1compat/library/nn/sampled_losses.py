@@ -17,7 +17,7 @@ from tf1compat.ops.ordering import stop_gradient
 from tf1compat.ops.products import matmul
 from tf1compat.ops.reductions import reduce_any, reduce_sum
 from tf1compat.ops.shaping import reshape, shape, size
-from tf1compat.ops.sources import ones_like, zeros_like
+from tf1compat.ops.sources import ones_like, range_, zeros_like
 
 
 def compute_sampled_logits(
@@ -41,7 +41,7 @@ def compute_sampled_logits(
     with name_scope(name, "compute_sampled_logits", [inputs, labels]), graph.counted_as(ops):
         labels = cast(labels, dtypes.int64)
         true_ids = reshape(labels, [-1])
-        if sampled_values is None:
+        if not (is_given := sampled_values is not None):
             sampled_values = log_uniform_candidate_sampler(
                 labels, num_true, num_sampled, True, num_classes, seed
             )
@@ -56,6 +56,10 @@ def compute_sampled_logits(
         sampled = matmul(inputs, rows[count:], transpose_b=True) + offsets[count:]
         if remove_accidental_hits:  # A dense mask, so that no shape depends on the draw.
             is_hit = reduce_any(equal(reshape(labels, [-1, num_true, 1]), sampled_ids), 1)
+            if is_given:  # Of a class that was drawn twice, only the last place counts.
+                places = range_(size(sampled_ids))
+                again = equal(sampled_ids[:, None], sampled_ids) & (places[:, None] < places)
+                is_hit &= ~reduce_any(again, 1)
             sampled += cast(is_hit, inputs.dtype) * max(inputs.dtype.min, dtypes.float32.min)
         if subtract_log_q:
             true -= log(cast(true_counts, inputs.dtype))

@@ -20,7 +20,7 @@ _FEWEST_STEPS = 4
 
 
 def _is_ours(cell: Any) -> bool:
-    """A user's cell or activation may keep Python state, and so build something else at each step."""
+    """A user's cell or activation may keep Python state, and build something else each step."""
     inner = [*getattr(cell, "_cells", ()), *([cell._cell] if hasattr(cell, "_cell") else [])]
     functions = [x for x in vars(cell).values() if callable(x) and not any(x is c for c in inner)]
     modules = [getattr(x, "__module__", None) or "" for x in (type(cell), *functions)]
@@ -64,5 +64,7 @@ def rolled(
         sequences = stack(list(inputs)), range_(len(inputs))
         state, outputs = scan_over(lambda state, x: step(x[0], state, x[1])[::-1], state, sequences)
         rows = list(zip(*map(unstack, nest.flatten(outputs))))
-        twins = map(stand_in, nest.flatten([rows, state]), nest.flatten(unrolled))
-        return nest.pack_sequence_as(unrolled, list(twins))
+        twins = list(map(stand_in, nest.flatten([rows, state]), nest.flatten(unrolled)))
+        for twin in twins[: len(nest.flatten(rows[:-1]))]:  # Later steps would not see a feed.
+            twin.op.attrs["_inside"] = nest.flatten(outputs)[0].op
+        return nest.pack_sequence_as(unrolled, twins)

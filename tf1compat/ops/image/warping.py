@@ -8,13 +8,15 @@ import numpy as np
 
 from tf1compat.graph import dtypes
 from tf1compat.graph.build import convert_to_tensor, record
-from tf1compat.graph.nodes import Tensor, TensorLike
+from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
 from tf1compat.ops import shaping
 from tf1compat.ops.elementwise import cos, sin, to_float
 from tf1compat.ops.image.resizing import resized_shape
-from tf1compat.ops.joining import stack, unstack
+from tf1compat.ops.joining import concat, stack, unstack
+from tf1compat.ops.linalg import matrix_inverse
+from tf1compat.ops.sources import ones_like
 
 
 def _pixels(xp: Any, x: Array, rows: Array, columns: Array) -> Array:
@@ -39,7 +41,20 @@ def _transform(xp: Any, x: Array, size: Array, transforms: Array, *, interpolati
     )
 
 
-define("ProjectiveTransform", _transform, resized_shape, static=[1])
+def _transform_back(op: Operation, gradient: Tensor) -> list[Tensor | None]:
+    """As in TensorFlow, the gradient is warped by the inverse transform, which is approximate."""
+    x, _, flat = op.inputs
+    matrices = shaping.reshape(concat([flat, ones_like(flat[:, :1])], 1), [-1, 3, 3])
+    inverse = shaping.reshape(matrix_inverse(matrices), [-1, 9])
+    how = op.attrs["interpolation"]
+    return [
+        transform(gradient, inverse[:, :8] / inverse[:, 8:], how, shaping.shape(x)[1:3]),
+        None,
+        None,
+    ]
+
+
+define("ProjectiveTransform", _transform, resized_shape, static=[1], gradient=_transform_back)
 
 
 def transform(

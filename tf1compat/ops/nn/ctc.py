@@ -77,7 +77,9 @@ def _loss(
     final, _ = lax.scan(advance, start, (jnp.arange(steps), scores))
     behind = 2 * counts[:, None] - np.arange(path.shape[1])
     loss = -jax.nn.logsumexp(jnp.where((behind == 0) | (behind == 1), final, _NEVER), 1)
-    return jnp.where(is_skipped, 0, jnp.where(loss > -_NEVER / 2, np.inf, loss))
+    # With no possible alignment, the gradient is that of the softmax's denominator alone.
+    spread = jnp.where(jnp.arange(steps)[:, None] < lengths, jax.nn.logsumexp(logits, 2), 0).sum(0)
+    return jnp.where(is_skipped, 0, jnp.where(loss > -_NEVER / 2, np.inf + spread, loss))
 
 
 def _batch_dims(logits: Tensor, lengths: Tensor) -> Any:

@@ -94,7 +94,7 @@ class TracedOp:
         self._variants: list[tuple[Any, _Variant]] = []
         self._generalises = True
         static = set(staging.static_inputs(op))
-        self._static = {i for i, t in enumerate(op.inputs) if t in static or t.dtype.on_host}
+        self._static = {i for i, t in enumerate(op.inputs) if t in static or t.value_dtype.on_host}
         if op.primal.blocks and op.primal is not op:
             # A differentiated loop needs its counters to find its length.
             counters = (i for i, t in enumerate(op.inputs) if t.dtype.is_integer and t.dims == ())
