@@ -69,6 +69,11 @@ class Tensor(Operand):
         return None if self.dims is None else len(self.dims)
 
     @property
+    def literal(self) -> Any:
+        """The array that a constant holds. None for any other tensor."""
+        return self.op.attrs["value"] if self.op.definition.is_literal else None
+
+    @property
     def value_dtype(self) -> DType:
         """The type that kernels see: for a variable's handle, that of the variable."""
         return self.variable.attrs["dtype"] if self.variable else self.dtype.base_dtype

@@ -96,6 +96,10 @@ class OpDef:
     overwrites: bool = False
     # 1 if it fills the queue that is its first input, and -1 if it waits to take from it.
     flow: int = 0
+    # Has no inputs, and holds its result in the `value` attribute.
+    is_literal: bool = False
+    # Its one effect is that it may fail.
+    only_checks: bool = False
     # Differentiates the op in its `forward` attribute.
     is_gradient: bool = False
     # For an op whose outputs are its blocks' results: how many of them come back as parameters.

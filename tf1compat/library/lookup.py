@@ -20,8 +20,11 @@ from tf1compat.graph.scopes import (
     name_scope,
 )
 from tf1compat.library.saving.saveables import SaveableObject, SaveSpec
-from tf1compat.ops import elementwise, masking, ordering, shaping, sources, tables
-from tf1compat.ops.sparse import SparseTensor
+from tf1compat.ops.arrays import masking, shaping, sources
+from tf1compat.ops.control import ordering
+from tf1compat.ops.io import tables
+from tf1compat.ops.math import elementwise
+from tf1compat.ops.sparsity.sparse import SparseTensor
 from tf1compat.ops.strings import conversion
 
 

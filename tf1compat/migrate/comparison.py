@@ -14,7 +14,7 @@ from tf1compat.graph.nodes import Operation, Tensor, ancestors
 from tf1compat.migrate import causes, trees
 from tf1compat.migrate.bridge import MigrationError, current_value, dense, session_or_default, twin
 from tf1compat.migrate.export.shipped.arrays import flatten, nest
-from tf1compat.ops import gradients
+from tf1compat.ops.derivatives import gradients
 from tf1compat.runtime.plan import Plan
 
 _STEPS = 3

@@ -3,8 +3,15 @@
 import importlib
 import pkgutil
 
+from tf1compat.ops import operators
+
 # Other families record the ops of these by type, so they are always defined.
-from tf1compat.ops import gathering, masking, operators, ordering, reductions  # noqa: F401
+from tf1compat.ops.arrays import (
+    gathering,  # noqa: F401
+    masking,  # noqa: F401
+)
+from tf1compat.ops.control import ordering  # noqa: F401
+from tf1compat.ops.math import reductions  # noqa: F401
 
 operators.install()
 

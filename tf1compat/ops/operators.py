@@ -9,7 +9,14 @@ from tf1compat.graph import dtypes
 from tf1compat.graph.build import apply, convert_to_tensor, is_tensor
 from tf1compat.graph.nodes import Operand, Tensor
 from tf1compat.graph.scopes import name_scope
-from tf1compat.ops import elementwise, products, slicing, sources  # noqa: F401 (defines Const)
+from tf1compat.ops.arrays import (
+    slicing,
+    sources,  # noqa: F401 (defines Const)
+)
+from tf1compat.ops.math import (
+    elementwise,
+    products,
+)
 
 
 def _add(x: Tensor, y: Tensor, name: str) -> Tensor:

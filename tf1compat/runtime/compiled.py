@@ -78,7 +78,7 @@ class _Programs(dict[Any, Any]):
 
 class _DeviceLiterals(dict[Tensor, Array]):
     def __missing__(self, tensor: Tensor) -> Array:
-        return self.setdefault(tensor, placement.to_device(tensor.op.attrs["value"]))
+        return self.setdefault(tensor, placement.to_device(tensor.literal))
 
 
 class CompiledStage(Interface):
@@ -98,11 +98,11 @@ class CompiledStage(Interface):
             programs[structure, passed] = Program(self, transient)
         self.program: Program = programs[structure, passed]
 
-    def _is_passed(self, literal: Tensor, first: Tensor) -> bool:
-        if literal in self.segment.concrete or literal.dtype.on_host:
+    def _is_passed(self, tensor: Tensor, first: Tensor) -> bool:
+        if tensor in self.segment.concrete or tensor.dtype.on_host:
             return False
-        value = literal.op.attrs["value"]
-        return value.size > _LARGEST_BAKED or value.tobytes() != first.op.attrs["value"].tobytes()
+        value = tensor.literal
+        return value.size > _LARGEST_BAKED or value.tobytes() != first.literal.tobytes()
 
     def _structure(self) -> tuple[Any, ...]:
         """All that decides the traced code, with positions in the place of identities."""
@@ -127,7 +127,7 @@ class CompiledStage(Interface):
             return op.type, inputs, outputs, variables, attrs, tuple(op.primal.blocks)
 
         def describe_literal(tensor: Tensor) -> Any:
-            value = tensor.op.attrs["value"]
+            value = tensor.literal
             fixed = tensor in segment.concrete or tensor.dtype.on_host
             return _value_key(value) if fixed else (value.shape, value.dtype)
 

@@ -84,7 +84,7 @@ class BaseEvaluator(abc.ABC):
             return env[tensor]
         if tensor in plan.aliases:
             return self.own(plan.aliases[tensor]).read()
-        return tensor.op.attrs["value"]
+        return tensor.literal
 
     def evaluate(self, segment: Segment, env: Env) -> None:
         plan = segment.plan
@@ -147,30 +147,23 @@ class BaseEvaluator(abc.ABC):
     def _replay(self, op: Operation, given: Sequence[Any]) -> tuple[Self, list[Any]]:
         """An evaluator and inputs that repeat what the gradient's forward op did."""
         forward = op.attrs["forward"]
-        inputs, (entry, *_) = (
-            list(given[: len(forward.inputs)]),
-            [*given[len(forward.inputs) :], Entry()],
-        )
-        again, refs, seen = (
-            self.replaying(entry),
-            forward.definition.ref_inputs(forward),
-            entry.state,
-        )
-        for index, tensor in enumerate(forward.inputs):
+        inputs, extra = list(given[: len(forward.inputs)]), given[len(forward.inputs) :]
+        entry = extra[0] if extra else Entry()
+        again, seen = self.replaying(entry), entry.state
+        refs = forward.definition.ref_inputs(forward)
+        for index, variable in enumerate(tensor.variable for tensor in forward.inputs):
             if index in refs:
-                inputs[index] = again.own(tensor.variable)
-            elif tensor.variable in seen:  # The gradient is still that of the present input.
-                now = inputs[index]
-                inputs[index] = (
-                    _with_value(now, seen[tensor.variable])
-                    if self.differentiating
-                    else seen[tensor.variable]
-                )
+                inputs[index] = again.own(variable)
+            elif variable in seen and self.differentiating:
+                inputs[index] = _with_value(inputs[index], seen[variable])
+            elif variable in seen:
+                inputs[index] = seen[variable]
         return again, inputs
 
 
 @jax.custom_jvp
 def _with_value(x: Array, value: Array) -> Array:
+    """`value`, with the derivative of `x`."""
     return value
 
 

@@ -18,8 +18,8 @@ from tf1compat.errors import InvalidArgumentError, OpError
 from tf1compat.graph import folding, shapes
 from tf1compat.graph.evaluation import Untraceable
 from tf1compat.graph.nodes import Block, Operation, Tensor, ancestors, with_inner_ops
-from tf1compat.ops import philox
-from tf1compat.ops.batches import stacked
+from tf1compat.ops.io.batches import stacked
+from tf1compat.ops.randomness import philox
 from tf1compat.runtime.evaluator import block_plan
 from tf1compat.runtime.failures import REPORTED, reported
 from tf1compat.runtime.host import HostRun, Stages, plain
@@ -86,7 +86,9 @@ class _Vectorized:
         head = [op for op in block.ops if op in for_host]
         self.block, self.tail = block, copy.copy(block)
         self.tail.ops = [
-            op for op in block.ops if op not in for_host and op.type != "BlockParameter"
+            op
+            for op in block.ops
+            if op not in for_host and set(block.params).isdisjoint(op.outputs)
         ]
         self.head = _Steps(block, head, [])
         made = {*block.params, *(t for op in head for t in op.outputs)} - set(self.head.known)
@@ -140,7 +142,7 @@ def _is_timeless(op: Operation) -> bool:
     rule = op.definition
     if rule.initial_state:
         return "seed2" in op.attrs and not philox.is_seeded(op)
-    return not rule.ref_inputs(op) and (not rule.stateful or op.type == "Assert")
+    return not rule.ref_inputs(op) and (not rule.stateful or rule.only_checks)
 
 
 class _Program:

@@ -76,7 +76,7 @@ def allowance() -> np.ndarray:
     return np.array([threading.get_ident(), _FIRST_TRIPS], np.int64)
 
 
-def renewed(used: Any) -> np.ndarray:
+def renewed(used: Any) -> np.int32:
     """Called from compiled code. It gives no more trips if the run should end."""
     thread = int(np.asarray(used).view(np.int64)[0])
-    return np.int32(_watches[thread].more_trips())  # type: ignore[return-value]
+    return np.int32(_watches[thread].more_trips())

@@ -21,7 +21,7 @@ from tf1compat.graph import dtypes
 from tf1compat.graph.evaluation import Ref
 from tf1compat.graph.nodes import Block, Operation, with_inner_ops
 from tf1compat.graph.registry import Array, define
-from tf1compat.ops.gathering import take
+from tf1compat.ops.arrays.gathering import take
 
 # The log starts with the room that is left in it, and whether a look-up's branch was passed over.
 _ROOM, _PASSED_OVER, _HEAD = range(3)

@@ -47,8 +47,7 @@ class Plan:
                 yield other
 
     def is_literal(self, tensor: Tensor) -> bool:
-        op = tensor.op
-        return not op.inputs and "value" in op.attrs and tensor not in self._given
+        return tensor.op.definition.is_literal and tensor not in self._given
 
     def is_inert(self, op: Operation) -> bool:
         """Whether the op only orders others, names a variable or holds a literal."""

@@ -67,8 +67,8 @@ def needs_host(op: Operation) -> bool:
     if op.definition.on_host(op):
         return True
     # A trace can hold a literal string, but no other.
-    passed = [*(t for t in op.inputs if "value" not in t.op.attrs), *op.outputs]
-    if "value" not in op.attrs and any(t.value_dtype.on_host for t in passed):
+    passed = [*(t for t in op.inputs if t.literal is None), *op.outputs]
+    if not op.definition.is_literal and any(t.value_dtype.on_host for t in passed):
         return True
     return any(concrete_in(block) is None for block in op.blocks)
 

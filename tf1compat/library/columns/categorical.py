@@ -18,17 +18,19 @@ from tf1compat.graph import dtypes
 from tf1compat.graph.dtypes import DType
 from tf1compat.graph.nodes import Tensor
 from tf1compat.library import lookup
-from tf1compat.ops import debugging, gathering, masking, ordering, reductions, shaping, sources
-from tf1compat.ops import elementwise as el
-from tf1compat.ops.parsing import VarLenFeature
-from tf1compat.ops.sparse import (
+from tf1compat.ops.arrays import gathering, masking, shaping, sources
+from tf1compat.ops.control import debugging, ordering
+from tf1compat.ops.io.parsing import VarLenFeature
+from tf1compat.ops.math import elementwise as el
+from tf1compat.ops.math import reductions
+from tf1compat.ops.sparsity.sparse import (
     SparseTensor,
     convert_to_tensor_or_sparse_tensor,
     is_sparse,
     sparse_tensor_to_dense,
 )
-from tf1compat.ops.sparse_layout import sparse_reshape
-from tf1compat.ops.sparse_math import sparse_cross_hashed
+from tf1compat.ops.sparsity.sparse_layout import sparse_reshape
+from tf1compat.ops.sparsity.sparse_math import sparse_cross_hashed
 from tf1compat.ops.strings.conversion import as_string, string_to_hash_bucket_fast
 
 Features = Mapping[str, Any]

@@ -24,12 +24,12 @@ from tf1compat.library.columns.categorical import (
 from tf1compat.library.nn.embedding import embedding_lookup
 from tf1compat.library.saving.reading import init_from_checkpoint
 from tf1compat.library.variables.initializers import TruncatedNormal
-from tf1compat.ops import elementwise as el
-from tf1compat.ops import gathering, masking, shaping, sources
-from tf1compat.ops.parsing import FixedLenFeature
-from tf1compat.ops.reductions import reduce_max, reduce_sum
-from tf1compat.ops.sorting import bucketize
-from tf1compat.ops.sparse import is_sparse
+from tf1compat.ops.arrays import gathering, masking, shaping, sources
+from tf1compat.ops.io.parsing import FixedLenFeature
+from tf1compat.ops.math import elementwise as el
+from tf1compat.ops.math.reductions import reduce_max, reduce_sum
+from tf1compat.ops.math.sorting import bucketize
+from tf1compat.ops.sparsity.sparse import is_sparse
 
 # Takes a variable's name, its shape and get_variable's options.
 MakeVariable = Callable[..., Any]

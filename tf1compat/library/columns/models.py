@@ -11,7 +11,8 @@ from tf1compat.library.columns.categorical import CategoricalColumn, FeatureColu
 from tf1compat.library.columns.dense import DenseColumn, MakeVariable, combined_rows
 from tf1compat.library.variables.initializers import Zeros
 from tf1compat.library.variables.scope import get_variable, variable_scope
-from tf1compat.ops import elementwise, joining, products
+from tf1compat.ops.arrays import joining
+from tf1compat.ops.math import elementwise, products
 
 
 def _checked(feature_columns: Any) -> list[Any]:

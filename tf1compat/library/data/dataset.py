@@ -19,7 +19,10 @@ from tf1compat.library.data import file_lists, iterator, recording, specs
 from tf1compat.library.data.options import Options
 from tf1compat.library.data.recording import flag, integer, record, traced
 from tf1compat.library.data.reordering import AUTOTUNE
-from tf1compat.ops import batches, debugging, elementwise, ordering, py_func, shaping
+from tf1compat.ops.arrays import shaping
+from tf1compat.ops.control import debugging, ordering, py_func
+from tf1compat.ops.io import batches
+from tf1compat.ops.math import elementwise
 
 Function = Callable[..., Any]
 LARGEST = 2**63 - 1

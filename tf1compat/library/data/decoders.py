@@ -8,7 +8,11 @@ from typing import Any
 from tf1compat.errors import refuse
 from tf1compat.graph import dtypes, nest
 from tf1compat.library.image.colors import decode_image
-from tf1compat.ops import branches, elementwise, files, joining, parsing, shaping, sparse
+from tf1compat.ops.arrays import joining, shaping
+from tf1compat.ops.control import branches
+from tf1compat.ops.io import files, parsing
+from tf1compat.ops.math import elementwise
+from tf1compat.ops.sparsity import sparse
 
 Parsed = Mapping[str, Any]
 

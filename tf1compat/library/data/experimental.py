@@ -14,8 +14,10 @@ from tf1compat.graph.scopes import get_default_graph
 from tf1compat.library.data import recording, specs
 from tf1compat.library.data.dataset import LARGEST, Dataset, DatasetSpec, source, traced_dataset
 from tf1compat.library.data.recording import traced, traced_scalar
-from tf1compat.ops import elementwise, grids, parsing, reductions
-from tf1compat.ops.elementwise import cast
+from tf1compat.ops.arrays import grids
+from tf1compat.ops.io import parsing
+from tf1compat.ops.math import elementwise, reductions
+from tf1compat.ops.math.elementwise import cast
 
 Function = Callable[..., Any]
 Transformation = Callable[[Dataset], Dataset]

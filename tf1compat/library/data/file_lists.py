@@ -10,7 +10,7 @@ from tf1compat.graph.build import apply
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import GraphKeys, name_scope
-from tf1compat.library import gfile
+from tf1compat.library.platform import gfile
 from tf1compat.library.variables.variable import Variable
 
 

@@ -18,8 +18,8 @@ from tf1compat.graph.scopes import get_default_graph
 from tf1compat.library.data import specs, threads
 from tf1compat.library.data.streams import Context, Items, Stream, failed
 from tf1compat.ops import rules
-from tf1compat.ops.batches import Element
-from tf1compat.ops.host_objects import shared_key
+from tf1compat.ops.io.batches import Element
+from tf1compat.ops.io.host_objects import shared_key
 from tf1compat.runtime.functions import fetch
 
 _UNINITIALIZED = (

@@ -13,8 +13,9 @@ from tf1compat.graph.registry import Array
 from tf1compat.library.data import streams, threads
 from tf1compat.library.data.reordering import AUTOTUNE
 from tf1compat.library.data.streams import Context, Items, Loader, Stream, failed, kernel
-from tf1compat.ops import philox, waiting
-from tf1compat.ops.batches import Element
+from tf1compat.ops.io import waiting
+from tf1compat.ops.io.batches import Element
+from tf1compat.ops.randomness import philox
 from tf1compat.runtime.functions import Function
 
 _MOST_THREADS = 64

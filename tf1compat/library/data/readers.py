@@ -12,7 +12,8 @@ from tf1compat.graph.scopes import get_default_graph
 from tf1compat.library.data.dataset import Dataset
 from tf1compat.library.data.recording import integer
 from tf1compat.library.data.specs import TensorSpec
-from tf1compat.ops import csv, shaping
+from tf1compat.ops.arrays import shaping
+from tf1compat.ops.io import csv
 
 _TEXT = TensorSpec([], dtypes.string)
 

@@ -10,11 +10,11 @@ from typing import Any
 from tf1compat.formats import text
 from tf1compat.graph import dtypes
 from tf1compat.graph.build import constant
-from tf1compat.library import gfile
 from tf1compat.library.data import experimental
 from tf1compat.library.data.dataset import Dataset
 from tf1compat.library.data.readers import CsvDataset, TFRecordDataset
-from tf1compat.ops import batches, csv, parsing
+from tf1compat.library.platform import gfile
+from tf1compat.ops.io import batches, csv, parsing
 
 _WIDENING = dtypes.int32, dtypes.int64, dtypes.float32, dtypes.float64, dtypes.string
 

@@ -11,7 +11,9 @@ from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Block, Operation, Tensor, ancestors
 from tf1compat.graph.scopes import GraphKeys, get_default_graph, name_scope
 from tf1compat.library.data import mapping, reordering, sources, specs  # noqa: F401 (the kernels)
-from tf1compat.ops import blocks, elementwise, ordering, random
+from tf1compat.ops.control import blocks, ordering
+from tf1compat.ops.math import elementwise
+from tf1compat.ops.randomness import random
 
 
 @dataclasses.dataclass

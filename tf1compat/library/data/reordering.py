@@ -17,8 +17,8 @@ from tf1compat.graph.evaluation import require
 from tf1compat.graph.registry import Array
 from tf1compat.library.data import streams, threads
 from tf1compat.library.data.streams import Context, Items, Loader, Stream, failed, kernel
-from tf1compat.ops import batches, waiting
-from tf1compat.ops.batches import Element
+from tf1compat.ops.io import batches, waiting
+from tf1compat.ops.io.batches import Element
 
 AUTOTUNE = -1
 _TUNED_BUFFER = 4

@@ -16,7 +16,8 @@ from tf1compat.graph.nodes import Operation
 from tf1compat.graph.registry import Array
 from tf1compat.library.data import streams
 from tf1compat.library.data.streams import Context, Items, Loader, Stream, kernel
-from tf1compat.ops import batches, csv, py_func, waiting
+from tf1compat.ops.control import py_func
+from tf1compat.ops.io import batches, csv, waiting
 
 
 def _kept(values: Iterable[Any]) -> list[Any]:

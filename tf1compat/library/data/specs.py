@@ -13,8 +13,8 @@ from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.dtypes import DType
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.shapes import Dims, TensorShape
-from tf1compat.ops import batches
-from tf1compat.ops.sparse import SparseTensor, as_sparse, is_sparse
+from tf1compat.ops.io import batches
+from tf1compat.ops.sparsity.sparse import SparseTensor, as_sparse, is_sparse
 
 
 def is_sequence(value: Any) -> bool:

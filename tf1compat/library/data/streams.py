@@ -18,8 +18,9 @@ from tf1compat.errors import OpError
 from tf1compat.graph import dtypes
 from tf1compat.graph.nodes import Block, Operation, Tensor
 from tf1compat.graph.registry import Array, define
-from tf1compat.ops import batches, blocks
-from tf1compat.ops.batches import Element
+from tf1compat.ops.control import blocks
+from tf1compat.ops.io import batches
+from tf1compat.ops.io.batches import Element
 from tf1compat.runtime.functions import Function
 
 Items = Iterator[Any]
@@ -143,8 +144,7 @@ def _live_inputs(op: Operation) -> list[int]:
 
 def _kept(tensor: Tensor, value: Any) -> Any:
     """A copy of what may be a fed array, which its owner is free to change after the run."""
-    is_literal = isinstance(value, np.ndarray) and value is tensor.op.attrs.get("value")
-    return value.copy() if isinstance(value, np.ndarray) and not is_literal else value
+    return value.copy() if isinstance(value, np.ndarray) and value is not tensor.literal else value
 
 
 def kernel(kind: str) -> Callable[[Callable[..., Any]], Any]:

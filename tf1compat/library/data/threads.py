@@ -13,7 +13,7 @@ from typing import Any
 
 from tf1compat.errors import CancelledError, DeadlineExceededError
 from tf1compat.library.data.streams import Items, attempt
-from tf1compat.ops import waiting
+from tf1compat.ops.io import waiting
 
 _END = object()
 

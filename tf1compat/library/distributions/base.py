@@ -14,10 +14,12 @@ from tf1compat.graph.folding import constant_value_as_shape
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.scopes import control_dependencies, graph_of, name_scope
 from tf1compat.graph.shapes import TensorShape
-from tf1compat.library import asserts
-from tf1compat.ops import elementwise, grids, masking, ordering, shaping, sources
-from tf1compat.ops.joining import concat
-from tf1compat.ops.reductions import reduce_prod
+from tf1compat.library.tensors import asserts
+from tf1compat.ops.arrays import grids, masking, shaping, sources
+from tf1compat.ops.arrays.joining import concat
+from tf1compat.ops.control import ordering
+from tf1compat.ops.math import elementwise
+from tf1compat.ops.math.reductions import reduce_prod
 
 
 @dataclass(frozen=True)

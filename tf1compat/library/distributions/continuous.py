@@ -9,8 +9,10 @@ import numpy as np
 
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.library.distributions.base import Parametric, RegisterKL
-from tf1compat.ops import special
-from tf1compat.ops.elementwise import (
+from tf1compat.ops.arrays.masking import where_v2
+from tf1compat.ops.arrays.sources import ones
+from tf1compat.ops.math import special
+from tf1compat.ops.math.elementwise import (
     cast,
     exp,
     expm1,
@@ -23,12 +25,10 @@ from tf1compat.ops.elementwise import (
     sqrt,
     square,
 )
-from tf1compat.ops.masking import where_v2
+from tf1compat.ops.math.special import digamma, lgamma
 from tf1compat.ops.nn.activations import softplus
-from tf1compat.ops.random import random_normal, random_uniform
-from tf1compat.ops.sampling import random_gamma
-from tf1compat.ops.sources import ones
-from tf1compat.ops.special import digamma, lgamma
+from tf1compat.ops.randomness.random import random_normal, random_uniform
+from tf1compat.ops.randomness.sampling import random_gamma
 
 LOG_ROOT_TWO_PI = 0.5 * math.log(2 * math.pi)
 

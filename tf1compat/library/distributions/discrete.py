@@ -10,23 +10,24 @@ from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.shapes import TensorShape
 from tf1compat.library.distributions.base import NOT_REPARAMETERIZED, Parametric, RegisterKL
 from tf1compat.library.distributions.continuous import Logistic, open_uniform
-from tf1compat.ops import rules, special
-from tf1compat.ops.diagonals import matrix_set_diag
-from tf1compat.ops.elementwise import cast, exp, floor, log, log1p, sigmoid
-from tf1compat.ops.gathering import one_hot
-from tf1compat.ops.joining import concat
-from tf1compat.ops.masking import sequence_mask, where_v2
+from tf1compat.ops import rules
+from tf1compat.ops.arrays.gathering import one_hot
+from tf1compat.ops.arrays.joining import concat
+from tf1compat.ops.arrays.masking import sequence_mask, where_v2
+from tf1compat.ops.arrays.shaping import reshape, shape, size_along, transpose
+from tf1compat.ops.arrays.sources import range_, zeros, zeros_like
+from tf1compat.ops.math import special
+from tf1compat.ops.math.diagonals import matrix_set_diag
+from tf1compat.ops.math.elementwise import cast, exp, floor, log, log1p, sigmoid
+from tf1compat.ops.math.reductions import argmax, reduce_logsumexp, reduce_max, reduce_sum
+from tf1compat.ops.math.special import lgamma
 from tf1compat.ops.nn.activations import log_softmax, softmax, softplus
 from tf1compat.ops.nn.cross_entropy import (
     sigmoid_cross_entropy_with_logits,
     sparse_softmax_cross_entropy_with_logits,
 )
-from tf1compat.ops.random import multinomial, random_uniform
-from tf1compat.ops.reductions import argmax, reduce_logsumexp, reduce_max, reduce_sum
-from tf1compat.ops.sampling import random_poisson
-from tf1compat.ops.shaping import reshape, shape, size_along, transpose
-from tf1compat.ops.sources import range_, zeros, zeros_like
-from tf1compat.ops.special import lgamma
+from tf1compat.ops.randomness.random import multinomial, random_uniform
+from tf1compat.ops.randomness.sampling import random_poisson
 
 
 class _Odds(Parametric):

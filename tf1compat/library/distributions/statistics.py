@@ -8,12 +8,12 @@ from tf1compat.graph import dtypes
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import name_scope
-from tf1compat.ops import elementwise as el
-from tf1compat.ops import shaping
-from tf1compat.ops.debugging import Assert
-from tf1compat.ops.gathering import gather
-from tf1compat.ops.ordering import with_dependencies
-from tf1compat.ops.sorting import sort
+from tf1compat.ops.arrays import shaping
+from tf1compat.ops.arrays.gathering import gather
+from tf1compat.ops.control.debugging import Assert
+from tf1compat.ops.control.ordering import with_dependencies
+from tf1compat.ops.math import elementwise as el
+from tf1compat.ops.math.sorting import sort
 
 # Places count from the largest value down.
 _ROUNDINGS = {"lower": el.ceil, "higher": el.floor, "nearest": el.round_}

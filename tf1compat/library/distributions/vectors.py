@@ -15,17 +15,17 @@ from tf1compat.library.distributions.base import (
     kl_divergence,
 )
 from tf1compat.library.distributions.continuous import LOG_ROOT_TWO_PI, second_seed
-from tf1compat.ops import diagonals, linalg, products
-from tf1compat.ops.elementwise import log, sqrt, square
-from tf1compat.ops.gathering import one_hot
-from tf1compat.ops.joining import concat, stack
+from tf1compat.ops.arrays.gathering import one_hot
+from tf1compat.ops.arrays.joining import concat, stack
+from tf1compat.ops.arrays.shaping import reshape, shape
+from tf1compat.ops.arrays.sources import ones_like, zeros_like
+from tf1compat.ops.math import diagonals, linalg, products
+from tf1compat.ops.math.elementwise import log, sqrt, square
+from tf1compat.ops.math.reductions import reduce_all, reduce_logsumexp, reduce_sum
+from tf1compat.ops.math.special import digamma, lbeta, xlogy
 from tf1compat.ops.nn.activations import log_softmax
-from tf1compat.ops.random import random_normal
-from tf1compat.ops.reductions import reduce_all, reduce_logsumexp, reduce_sum
-from tf1compat.ops.sampling import random_gamma
-from tf1compat.ops.shaping import reshape, shape
-from tf1compat.ops.sources import ones_like, zeros_like
-from tf1compat.ops.special import digamma, lbeta, xlogy
+from tf1compat.ops.randomness.random import random_normal
+from tf1compat.ops.randomness.sampling import random_gamma
 
 
 class Dirichlet(Parametric):

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from tf1compat.library.estimator.estimator import Estimator
 from tf1compat.library.estimator.heads import Head, class_head
 from tf1compat.library.estimator.towers import Deep, Linear, Tower, model_fn
-from tf1compat.library.losses import Reduction
+from tf1compat.library.nn.losses import Reduction
 from tf1compat.ops.nn.activations import relu
 
 _REQUIRED = inspect.Parameter.empty

@@ -40,7 +40,7 @@ from tf1compat.library.summary import summaries
 from tf1compat.library.summary.writer import FileWriterCache
 from tf1compat.library.train.global_step import create_global_step, get_global_step
 from tf1compat.library.train.warm_start import WarmStartSettings, warm_start
-from tf1compat.ops.ordering import group
+from tf1compat.ops.control.ordering import group
 from tf1compat.runtime.session import Session
 
 InputFn = Callable[..., Any]

@@ -11,14 +11,17 @@ from tf1compat.graph import dtypes
 from tf1compat.graph.build import constant, convert_to_tensor
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import GraphKeys, get_collection, name_scope
-from tf1compat.library import lookup, losses
+from tf1compat.library import lookup
 from tf1compat.library.columns.categorical import Features, as_rows, feature
 from tf1compat.library.estimator import serving
 from tf1compat.library.estimator.specs import EstimatorSpec, ModeKeys
 from tf1compat.library.metrics import means, outcomes
+from tf1compat.library.nn import losses
 from tf1compat.library.summary import summaries
-from tf1compat.ops import debugging, gathering, joining, ordering, reductions, shaping, sources
-from tf1compat.ops import elementwise as el
+from tf1compat.ops.arrays import gathering, joining, shaping, sources
+from tf1compat.ops.control import debugging, ordering
+from tf1compat.ops.math import elementwise as el
+from tf1compat.ops.math import reductions
 from tf1compat.ops.nn import activations, cross_entropy
 
 Named = dict[str, Any]

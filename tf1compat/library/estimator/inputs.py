@@ -12,7 +12,7 @@ import numpy as np
 from tf1compat.graph import dtypes, nest
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import get_default_graph
-from tf1compat.ops.py_func import py_func
+from tf1compat.ops.control.py_func import py_func
 
 
 def _rows(count: int, size: int, epochs: int | None, shuffler: Any) -> Iterator[np.ndarray]:

@@ -13,7 +13,7 @@ from tf1compat.library.columns import categorical, dense
 from tf1compat.library.estimator.heads import Head, class_head
 from tf1compat.library.estimator.learn import Estimator
 from tf1compat.library.estimator.towers import Deep, Linear, Tower, model_fn
-from tf1compat.library.losses import Reduction
+from tf1compat.library.nn.losses import Reduction
 from tf1compat.ops.nn.activations import relu
 
 

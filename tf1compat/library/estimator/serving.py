@@ -15,8 +15,8 @@ from tf1compat.library.saving.signatures import (
     predict_signature_def,
     regression_signature_def,
 )
-from tf1compat.ops.parsing import parse_example
-from tf1compat.ops.sources import placeholder
+from tf1compat.ops.arrays.sources import placeholder
+from tf1compat.ops.io.parsing import parse_example
 
 DEFAULT_KEY = "serving_default"
 

@@ -12,7 +12,7 @@ from tf1compat.graph.scopes import get_default_graph
 from tf1compat.library.estimator.serving import with_default_output
 from tf1compat.library.monitoring.preparation import Scaffold
 from tf1compat.library.monitoring.protocol import SessionRunHook
-from tf1compat.ops.shaping import reshape
+from tf1compat.ops.arrays.shaping import reshape
 
 LOSS_METRIC_KEY = "loss"
 

@@ -24,7 +24,9 @@ from tf1compat.library.variables.initializers import GlorotUniform, Zeros
 from tf1compat.library.variables.partitioned import fixed_size_partitioner
 from tf1compat.library.variables.scope import get_variable, variable_scope
 from tf1compat.library.variables.variable import trainable_variables
-from tf1compat.ops import ordering, products, shaping, sources
+from tf1compat.ops.arrays import shaping, sources
+from tf1compat.ops.control import ordering
+from tf1compat.ops.math import products
 from tf1compat.ops.nn.normalization import zero_fraction
 
 _OPTIMIZERS: dict[str, Callable[[float], Optimizer]] = {

@@ -11,12 +11,14 @@ from tf1compat.graph import dtypes
 from tf1compat.graph.build import apply, convert_to_tensor
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.scopes import graph_of, name_scope
-from tf1compat.ops import elementwise, ordering, shaping
-from tf1compat.ops.elementwise import cast, saturate_cast
+from tf1compat.ops.arrays import shaping
+from tf1compat.ops.arrays.joining import concat
+from tf1compat.ops.control import ordering
 from tf1compat.ops.image import codecs, colors
-from tf1compat.ops.joining import concat
-from tf1compat.ops.random import random_uniform
-from tf1compat.ops.reductions import reduce_mean, reduce_prod, reduce_std, reduce_sum
+from tf1compat.ops.math import elementwise
+from tf1compat.ops.math.elementwise import cast, saturate_cast
+from tf1compat.ops.math.reductions import reduce_mean, reduce_prod, reduce_std, reduce_sum
+from tf1compat.ops.randomness.random import random_uniform
 
 _TO_YIQ = [
     [0.299, 0.587, 0.114],

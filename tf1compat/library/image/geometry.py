@@ -10,12 +10,15 @@ from tf1compat.graph.build import convert_to_tensor, is_tensor
 from tf1compat.graph.folding import constant_value_as_shape, static_value
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.scopes import graph_of, name_scope
-from tf1compat.ops import branches, debugging, elementwise, masking, ordering, random, shaping
-from tf1compat.ops.elementwise import maximum, minimum, to_double, to_float, to_int32
+from tf1compat.ops.arrays import masking, shaping
+from tf1compat.ops.arrays.joining import stack
+from tf1compat.ops.arrays.shaping import size_along
+from tf1compat.ops.arrays.slicing import slice_
+from tf1compat.ops.control import branches, debugging, ordering
 from tf1compat.ops.image import resizing
-from tf1compat.ops.joining import stack
-from tf1compat.ops.shaping import size_along
-from tf1compat.ops.slicing import slice_
+from tf1compat.ops.math import elementwise
+from tf1compat.ops.math.elementwise import maximum, minimum, to_double, to_float, to_int32
+from tf1compat.ops.randomness import random
 
 
 class ResizeMethod:

@@ -13,13 +13,13 @@ from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.scopes import name_scope
 from tf1compat.library.image.colors import convert_image_dtype
-from tf1compat.ops.elementwise import cast, log, square
-from tf1compat.ops.joining import concat, stack
+from tf1compat.ops.arrays.joining import concat, stack
+from tf1compat.ops.arrays.shaping import pad, reshape, shape, size_along, tile
+from tf1compat.ops.math.elementwise import cast, log, square
+from tf1compat.ops.math.reductions import reduce_mean, reduce_prod, reduce_sum
 from tf1compat.ops.nn.activations import relu
 from tf1compat.ops.nn.convolution import depthwise_conv2d_native
 from tf1compat.ops.nn.pooling import avg_pool
-from tf1compat.ops.reductions import reduce_mean, reduce_prod, reduce_sum
-from tf1compat.ops.shaping import pad, reshape, shape, size_along, tile
 
 _SCALE_WEIGHTS = (0.0448, 0.2856, 0.3001, 0.2363, 0.1333)
 

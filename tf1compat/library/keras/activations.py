@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from tf1compat.graph.nodes import Tensor
-from tf1compat.library.clipping import clip_by_value
 from tf1compat.library.keras import by_name
 from tf1compat.library.keras.engine import KerasLayer
-from tf1compat.ops import elementwise as el
-from tf1compat.ops import masking
-from tf1compat.ops.elementwise import exp as exponential
-from tf1compat.ops.elementwise import sigmoid, tanh
+from tf1compat.library.tensors.clipping import clip_by_value
+from tf1compat.ops.arrays import masking
+from tf1compat.ops.math import elementwise as el
+from tf1compat.ops.math.elementwise import exp as exponential
+from tf1compat.ops.math.elementwise import sigmoid, tanh
 from tf1compat.ops.nn import activations as nn
 from tf1compat.ops.nn.activations import selu, softplus, softsign
 

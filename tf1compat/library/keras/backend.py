@@ -15,21 +15,13 @@ from tf1compat.library.keras.engine import history
 from tf1compat.library.keras.settings import floatx
 from tf1compat.library.nn import dropout as nn
 from tf1compat.library.variables.variable import ResourceVariable, Variable
-from tf1compat.ops import (
-    branches,
-    gathering,
-    joining,
-    masking,
-    ordering,
-    products,
-    random,
-    reductions,
-    shaping,
-    sources,
-    sparse,
-)
-from tf1compat.ops import elementwise as el
-from tf1compat.ops.sparse import sparse_placeholder
+from tf1compat.ops.arrays import gathering, joining, masking, shaping, sources
+from tf1compat.ops.control import branches, ordering
+from tf1compat.ops.math import elementwise as el
+from tf1compat.ops.math import products, reductions
+from tf1compat.ops.randomness import random
+from tf1compat.ops.sparsity import sparse
+from tf1compat.ops.sparsity.sparse import sparse_placeholder
 
 
 def backend() -> str:

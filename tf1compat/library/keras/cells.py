@@ -10,7 +10,8 @@ from tf1compat.graph.shapes import TensorShape
 from tf1compat.library.keras import backend, by_name, phase
 from tf1compat.library.keras.core import Affine
 from tf1compat.library.keras.engine import KerasLayer
-from tf1compat.ops import joining, products, sources
+from tf1compat.ops.arrays import joining, sources
+from tf1compat.ops.math import products
 
 
 class Cell(Affine):

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from tf1compat.library.clipping import clip_by_value
 from tf1compat.library.keras.engine import snake_case
 from tf1compat.library.keras.settings import epsilon
-from tf1compat.ops import elementwise as el
-from tf1compat.ops.reductions import reduce_sum
+from tf1compat.library.tensors.clipping import clip_by_value
+from tf1compat.ops.math import elementwise as el
+from tf1compat.ops.math.reductions import reduce_sum
 
 
 class Constraint:

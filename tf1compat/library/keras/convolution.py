@@ -11,7 +11,7 @@ from tf1compat.library.keras.core import Affine
 from tf1compat.library.keras.spatial import Spatial, integers, of_each_rank, sizes_of
 from tf1compat.library.keras.spec import InputSpec
 from tf1compat.library.nn import convolution as nn
-from tf1compat.ops import joining, shaping
+from tf1compat.ops.arrays import joining, shaping
 from tf1compat.ops.nn import windows
 from tf1compat.ops.nn.activations import bias_add
 

@@ -13,9 +13,9 @@ from tf1compat.library.keras.engine import KerasLayer
 from tf1compat.library.keras.regularizers import L1L2
 from tf1compat.library.keras.spec import InputSpec
 from tf1compat.library.nn.embedding import embedding_lookup
-from tf1compat.ops import elementwise, products
+from tf1compat.ops.math import elementwise, products
+from tf1compat.ops.math.reductions import reduce_any
 from tf1compat.ops.nn.activations import bias_add
-from tf1compat.ops.reductions import reduce_any
 
 
 class Affine(KerasLayer):

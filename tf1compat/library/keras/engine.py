@@ -22,7 +22,9 @@ from tf1compat.graph.shapes import TensorShape
 from tf1compat.library.keras import by_name, phase, settings
 from tf1compat.library.keras.spec import check_inputs
 from tf1compat.library.variables.variable import ResourceVariable, Variable
-from tf1compat.ops import elementwise, ordering, shaping, sources
+from tf1compat.ops.arrays import shaping, sources
+from tf1compat.ops.control import ordering
+from tf1compat.ops.math import elementwise
 
 
 @dataclass(eq=False)

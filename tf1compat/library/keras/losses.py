@@ -9,16 +9,16 @@ from typing import Any
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import name_scope
-from tf1compat.library.clipping import clip_by_value
 from tf1compat.library.keras.settings import epsilon
-from tf1compat.library.weighting import remove_squeezable_dimensions, spread_over, squeezed_to
-from tf1compat.ops import elementwise as el
-from tf1compat.ops import masking, shaping
+from tf1compat.library.nn.weighting import remove_squeezable_dimensions, spread_over, squeezed_to
+from tf1compat.library.tensors.clipping import clip_by_value
+from tf1compat.ops.arrays import masking, shaping
+from tf1compat.ops.math import elementwise as el
+from tf1compat.ops.math.reductions import argmax, reduce_all, reduce_max, reduce_mean, reduce_sum
 from tf1compat.ops.nn import cross_entropy
 from tf1compat.ops.nn.activations import softplus
 from tf1compat.ops.nn.normalization import l2_normalize
 from tf1compat.ops.nn.ranking import in_top_k
-from tf1compat.ops.reductions import argmax, reduce_all, reduce_max, reduce_mean, reduce_sum
 
 Score = Callable[..., Tensor]
 

@@ -10,10 +10,10 @@ from typing import Any
 from tf1compat.graph.nodes import Tensor
 from tf1compat.library.keras.backend import batch_dot
 from tf1compat.library.keras.engine import KerasLayer
-from tf1compat.ops import elementwise as el
-from tf1compat.ops import joining, shaping
+from tf1compat.ops.arrays import joining, shaping
+from tf1compat.ops.arrays.sources import ones_like
+from tf1compat.ops.math import elementwise as el
 from tf1compat.ops.nn.normalization import l2_normalize
-from tf1compat.ops.sources import ones_like
 
 
 class _Merge(KerasLayer):

@@ -10,8 +10,11 @@ from tf1compat.library.keras import phase
 from tf1compat.library.keras.engine import KerasLayer
 from tf1compat.library.keras.spatial import Spatial, of_each_rank
 from tf1compat.library.nn.dropout import dropout
-from tf1compat.ops import elementwise, ordering, random, shaping
+from tf1compat.ops.arrays import shaping
+from tf1compat.ops.control import ordering
+from tf1compat.ops.math import elementwise
 from tf1compat.ops.nn.windows import arranged
+from tf1compat.ops.randomness import random
 
 
 class _Noise(KerasLayer):

@@ -15,11 +15,12 @@ from tf1compat.library.keras.engine import KerasLayer
 from tf1compat.library.keras.spatial import sizes_of
 from tf1compat.library.keras.spec import InputSpec
 from tf1compat.library.train.moving_averages import assign_moving_average
-from tf1compat.ops import elementwise as el
-from tf1compat.ops import ordering, shaping, sources
+from tf1compat.ops.arrays import shaping, sources
+from tf1compat.ops.control import ordering
+from tf1compat.ops.math import elementwise as el
+from tf1compat.ops.math.reductions import reduce_mean
 from tf1compat.ops.nn import normalization as nn
 from tf1compat.ops.nn.activations import relu
-from tf1compat.ops.reductions import reduce_mean
 
 
 def fused(x: Tensor, parameters: Any, averages: Any, training: Any, **options: Any) -> Any:

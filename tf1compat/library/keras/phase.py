@@ -17,8 +17,10 @@ from tf1compat.graph.scopes import (
     reset_default_graph,
 )
 from tf1compat.library.variables.variable import Variable
-from tf1compat.ops import branches, elementwise, sources
-from tf1compat.ops.state import is_variable_initialized
+from tf1compat.ops.arrays import sources
+from tf1compat.ops.control import branches
+from tf1compat.ops.math import elementwise
+from tf1compat.ops.variables.state import is_variable_initialized
 from tf1compat.runtime.session import Session
 
 

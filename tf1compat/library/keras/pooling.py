@@ -6,9 +6,10 @@ from typing import Any
 
 from tf1compat.graph.nodes import Tensor
 from tf1compat.library.keras.spatial import Spatial, integers, of_each_rank
-from tf1compat.ops import elementwise, shaping
+from tf1compat.ops.arrays import shaping
+from tf1compat.ops.math import elementwise
+from tf1compat.ops.math.reductions import reduce_max, reduce_mean, reduce_sum
 from tf1compat.ops.nn.pooling import avg_pool_v2, max_pool_v2
-from tf1compat.ops.reductions import reduce_max, reduce_mean, reduce_sum
 
 
 class Pooling(Spatial):

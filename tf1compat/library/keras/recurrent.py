@@ -17,8 +17,9 @@ from tf1compat.library.keras import backend, cells
 from tf1compat.library.keras.engine import KerasLayer
 from tf1compat.library.keras.spatial import sizes_of
 from tf1compat.library.keras.spec import InputSpec
-from tf1compat.ops import elementwise as el
-from tf1compat.ops import joining, loops, masking, shaping, sources
+from tf1compat.ops.arrays import joining, masking, shaping, sources
+from tf1compat.ops.control import loops
+from tf1compat.ops.math import elementwise as el
 
 
 def _time_first(x: Tensor) -> Tensor:

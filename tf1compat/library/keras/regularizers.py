@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from tf1compat.graph.build import constant
-from tf1compat.ops import elementwise as el
-from tf1compat.ops.reductions import reduce_sum
+from tf1compat.ops.math import elementwise as el
+from tf1compat.ops.math.reductions import reduce_sum
 
 
 class Regularizer:

@@ -12,7 +12,7 @@ from tf1compat.library.keras import settings
 from tf1compat.library.keras.engine import KerasLayer
 from tf1compat.library.keras.spatial import Spatial, integers, of_each_rank, sizes_of
 from tf1compat.library.keras.spec import InputSpec
-from tf1compat.ops import shaping
+from tf1compat.ops.arrays import shaping
 from tf1compat.ops.image.resizing import resize_bilinear
 from tf1compat.ops.nn.windows import arranged
 

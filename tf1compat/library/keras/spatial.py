@@ -11,7 +11,7 @@ from tf1compat.graph.nodes import Tensor
 from tf1compat.library.keras import settings
 from tf1compat.library.keras.engine import KerasLayer
 from tf1compat.library.keras.spec import InputSpec
-from tf1compat.ops import shaping
+from tf1compat.ops.arrays import shaping
 from tf1compat.ops.nn import windows
 
 

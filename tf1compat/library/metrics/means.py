@@ -6,12 +6,13 @@ from typing import Any
 
 from tf1compat.graph.nodes import Tensor
 from tf1compat.library.metrics.totals import Metric, derived, metric, paired, running_total
-from tf1compat.library.weighting import spread_over
-from tf1compat.ops import elementwise as el
-from tf1compat.ops import joining, segments, shaping
-from tf1compat.ops.diagonals import diag_part
-from tf1compat.ops.reductions import reduce_mean, reduce_sum
-from tf1compat.ops.scattering import scatter_nd
+from tf1compat.library.nn.weighting import spread_over
+from tf1compat.ops.arrays import joining, shaping
+from tf1compat.ops.arrays.scattering import scatter_nd
+from tf1compat.ops.math import elementwise as el
+from tf1compat.ops.math import segments
+from tf1compat.ops.math.diagonals import diag_part
+from tf1compat.ops.math.reductions import reduce_mean, reduce_sum
 
 
 def _ratio(total: Tensor, count: Tensor) -> Tensor:

@@ -8,11 +8,12 @@ from typing import Any
 from tf1compat.graph.build import constant
 from tf1compat.graph.nodes import Tensor
 from tf1compat.library.metrics.totals import Metric, derived, metric, paired, running_total
-from tf1compat.library.weighting import spread_over
-from tf1compat.ops import elementwise as el
-from tf1compat.ops import ordering, shaping
-from tf1compat.ops.debugging import Assert
-from tf1compat.ops.reductions import argmin, reduce_all, reduce_max, reduce_sum
+from tf1compat.library.nn.weighting import spread_over
+from tf1compat.ops.arrays import shaping
+from tf1compat.ops.control import ordering
+from tf1compat.ops.control.debugging import Assert
+from tf1compat.ops.math import elementwise as el
+from tf1compat.ops.math.reductions import argmin, reduce_all, reduce_max, reduce_sum
 
 _TINY = 1e-7
 # The label and the prediction of each outcome.

@@ -8,11 +8,12 @@ from typing import Any
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor
 from tf1compat.library.metrics.totals import Metric, derived, metric, running_total
-from tf1compat.library.weighting import broadcast_weights
-from tf1compat.ops import elementwise as el
-from tf1compat.ops import shaping, sources, sparse
+from tf1compat.library.nn.weighting import broadcast_weights
+from tf1compat.ops.arrays import shaping, sources
+from tf1compat.ops.math import elementwise as el
+from tf1compat.ops.math.reductions import cumsum, reduce_any, reduce_sum
 from tf1compat.ops.nn.ranking import top_k
-from tf1compat.ops.reductions import cumsum, reduce_any, reduce_sum
+from tf1compat.ops.sparsity import sparse
 
 _ABSENT = -(2**62)  # Fills the rows of sparse labels.
 

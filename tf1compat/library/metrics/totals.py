@@ -10,10 +10,11 @@ from typing import Any
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import GraphKeys, add_to_collections, get_default_graph
-from tf1compat.library import weighting
+from tf1compat.library.nn import weighting
 from tf1compat.library.variables.scope import variable_scope
 from tf1compat.library.variables.variable import Variable
-from tf1compat.ops import ordering, sources
+from tf1compat.ops.arrays import sources
+from tf1compat.ops.control import ordering
 
 Metric = tuple[Tensor, Tensor]  # The value so far, and the value after taking in one more batch.
 _SHARED = ("metrics_collections", "updates_collections", "name")

@@ -15,7 +15,7 @@ from tf1compat.library.saving.history import get_checkpoint_state
 from tf1compat.library.saving.saver import Saver
 from tf1compat.library.summary.summaries import merge_all
 from tf1compat.library.variables import variable as variables
-from tf1compat.ops import ordering
+from tf1compat.ops.control import ordering
 from tf1compat.runtime.session import Session
 
 

@@ -16,7 +16,7 @@ from tf1compat.library.monitoring.supervisor import Supervisor
 from tf1compat.library.platform import logging
 from tf1compat.library.saving.saver import Saver
 from tf1compat.library.train.global_step import get_or_create_global_step
-from tf1compat.ops import elementwise as el
+from tf1compat.ops.math import elementwise as el
 
 _DEFAULT: Any = Supervisor.USE_DEFAULT
 

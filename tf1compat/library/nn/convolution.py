@@ -11,7 +11,8 @@ from tf1compat.graph import shapes
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.scopes import name_scope
-from tf1compat.ops import rearranging, rules, shaping
+from tf1compat.ops import rules
+from tf1compat.ops.arrays import rearranging, shaping
 from tf1compat.ops.nn import convolution as ops
 from tf1compat.ops.nn import pooling, windows
 

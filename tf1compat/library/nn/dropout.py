@@ -9,7 +9,10 @@ from tf1compat.graph import shapes
 from tf1compat.graph.build import convert_to_tensor, is_tensor
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.scopes import name_scope
-from tf1compat.ops import elementwise, random, rules, shaping
+from tf1compat.ops import rules
+from tf1compat.ops.arrays import shaping
+from tf1compat.ops.math import elementwise
+from tf1compat.ops.randomness import random
 
 
 def _mask_shape(x: Tensor, noise_shape: Any) -> TensorLike:

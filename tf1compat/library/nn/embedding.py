@@ -7,12 +7,15 @@ from typing import Any
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.scopes import name_scope
-from tf1compat.ops import elementwise, joining, masking, ordering, shaping, sources, sparse_layout
-from tf1compat.ops.elementwise import maximum
-from tf1compat.ops.gathering import gather, unsorted_segment_sum
-from tf1compat.ops.reductions import reduce_prod, reduce_sum
-from tf1compat.ops.segments import segment_sum
-from tf1compat.ops.sparse import SparseTensor
+from tf1compat.ops.arrays import joining, masking, shaping, sources
+from tf1compat.ops.arrays.gathering import gather, unsorted_segment_sum
+from tf1compat.ops.control import ordering
+from tf1compat.ops.math import elementwise
+from tf1compat.ops.math.elementwise import maximum
+from tf1compat.ops.math.reductions import reduce_prod, reduce_sum
+from tf1compat.ops.math.segments import segment_sum
+from tf1compat.ops.sparsity import sparse_layout
+from tf1compat.ops.sparsity.sparse import SparseTensor
 
 
 def _shards(params: Any) -> list[Any]:

@@ -9,15 +9,15 @@ from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.scopes import graph_of, name_scope
 from tf1compat.library.nn.embedding import embedding_lookup
-from tf1compat.ops.elementwise import cast, equal, log
-from tf1compat.ops.joining import concat
+from tf1compat.ops.arrays.joining import concat
+from tf1compat.ops.arrays.shaping import reshape, shape, size
+from tf1compat.ops.arrays.sources import ones_like, range_, zeros_like
+from tf1compat.ops.control.ordering import stop_gradient
+from tf1compat.ops.math.elementwise import cast, equal, log
+from tf1compat.ops.math.products import matmul
+from tf1compat.ops.math.reductions import reduce_any, reduce_sum
 from tf1compat.ops.nn import cross_entropy
 from tf1compat.ops.nn.candidates import log_uniform_candidate_sampler
-from tf1compat.ops.ordering import stop_gradient
-from tf1compat.ops.products import matmul
-from tf1compat.ops.reductions import reduce_any, reduce_sum
-from tf1compat.ops.shaping import reshape, shape, size
-from tf1compat.ops.sources import ones_like, range_, zeros_like
 
 
 def compute_sampled_logits(

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from tf1compat.graph.build import convert_to_tensor
-from tf1compat.ops.gradients import gradients
-from tf1compat.ops.sources import placeholder, zeros_like
+from tf1compat.ops.arrays.sources import placeholder, zeros_like
+from tf1compat.ops.derivatives.gradients import gradients
 
 Jacobians = tuple[np.ndarray, np.ndarray]
 

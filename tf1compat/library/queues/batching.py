@@ -21,8 +21,11 @@ from tf1compat.library.queues.queues import (
     RandomShuffleQueue,
 )
 from tf1compat.library.queues.runners import QueueRunner, add_queue_runner
-from tf1compat.ops import batches, elementwise, masking, ordering, reductions, shaping
-from tf1compat.ops.sparse import SparseTensor, convert_to_tensor_or_sparse_tensor
+from tf1compat.ops.arrays import masking, shaping
+from tf1compat.ops.control import ordering
+from tf1compat.ops.io import batches
+from tf1compat.ops.math import elementwise, reductions
+from tf1compat.ops.sparsity.sparse import SparseTensor, convert_to_tensor_or_sparse_tensor
 
 
 class _Examples:

@@ -13,16 +13,11 @@ from tf1compat.library.queues.queues import FIFOQueue, QueueBase
 from tf1compat.library.queues.runners import QueueRunner, add_queue_runner
 from tf1compat.library.summary import summaries
 from tf1compat.library.variables.variable import Variable
-from tf1compat.ops import (
-    debugging,
-    elementwise,
-    gathering,
-    ordering,
-    random,
-    shaping,
-    sources,
-    state,
-)
+from tf1compat.ops.arrays import gathering, shaping, sources
+from tf1compat.ops.control import debugging, ordering
+from tf1compat.ops.math import elementwise
+from tf1compat.ops.randomness import random
+from tf1compat.ops.variables import state
 
 
 def summarize_fullness(queue: QueueBase, capacity: int, name: str = "", reserve: int = 0) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from tf1compat.graph import nest
 from tf1compat.graph.scopes import name_scope
-from tf1compat.library import gfile
+from tf1compat.library.platform import gfile
 from tf1compat.library.queues import producers
 from tf1compat.library.queues.queues import FIFOQueue, QueueBase, RandomShuffleQueue
 from tf1compat.library.queues.runners import QueueRunner, add_queue_runner

@@ -14,8 +14,8 @@ from tf1compat.graph.folding import constant_value
 from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import TensorShape
-from tf1compat.ops import queues as _kernels  # noqa: F401
-from tf1compat.ops import random
+from tf1compat.ops.io import queues as _kernels  # noqa: F401
+from tf1compat.ops.randomness import random
 
 
 def _as_list(value: Any) -> list[Any]:

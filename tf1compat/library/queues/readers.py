@@ -8,8 +8,8 @@ from typing import Any
 from tf1compat.errors import unsupported
 from tf1compat.graph.build import apply
 from tf1compat.graph.nodes import Operation, Tensor, TensorLike
-from tf1compat.library.python_io import TFRecordOptions
-from tf1compat.ops import readers  # noqa: F401 (the kernels)
+from tf1compat.library.platform.python_io import TFRecordOptions
+from tf1compat.ops.io import readers  # noqa: F401 (the kernels)
 
 ReaderReadV2 = collections.namedtuple("ReaderReadV2", "key value")
 ReaderReadUpToV2 = collections.namedtuple("ReaderReadUpToV2", "keys values")

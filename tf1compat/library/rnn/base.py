@@ -14,11 +14,11 @@ from tf1compat.library.keras.engine import KerasLayer
 from tf1compat.library.layers.base import Layer
 from tf1compat.library.variables.initializers import Constant
 from tf1compat.library.variables.scope import get_variable, get_variable_scope, variable_scope
-from tf1compat.ops.joining import concat
+from tf1compat.ops.arrays.joining import concat
+from tf1compat.ops.arrays.shaping import reshape, shape
+from tf1compat.ops.arrays.sources import zeros
+from tf1compat.ops.math.products import matmul
 from tf1compat.ops.nn.activations import bias_add
-from tf1compat.ops.products import matmul
-from tf1compat.ops.shaping import reshape, shape
-from tf1compat.ops.sources import zeros
 
 KERNEL, BIAS = "kernel", "bias"
 

@@ -9,8 +9,8 @@ from tf1compat.graph import nest
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.library.rnn.drivers import dynamic_rnn, static_rnn
 from tf1compat.library.variables.scope import get_variable_scope, variable_scope
-from tf1compat.ops.joining import concat, stack, unstack
-from tf1compat.ops.shaping import reverse, reverse_sequence
+from tf1compat.ops.arrays.joining import concat, stack, unstack
+from tf1compat.ops.arrays.shaping import reverse, reverse_sequence
 
 
 def reversed_in_time(values: Any, lengths: TensorLike, time_axis: int = 0) -> Any:

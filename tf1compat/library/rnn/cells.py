@@ -6,13 +6,13 @@ from typing import Any
 
 from tf1compat.errors import refuse
 from tf1compat.graph.nodes import Tensor
-from tf1compat.library.clipping import clip_by_value
 from tf1compat.library.keras import by_name
 from tf1compat.library.rnn.base import BIAS, KERNEL, LayerRNNCell, LSTMStateTuple, affine, depth_of
+from tf1compat.library.tensors.clipping import clip_by_value
 from tf1compat.library.variables.initializers import Constant, Zeros
-from tf1compat.ops.elementwise import sigmoid, tanh
-from tf1compat.ops.joining import concat, split
-from tf1compat.ops.products import matmul
+from tf1compat.ops.arrays.joining import concat, split
+from tf1compat.ops.math.elementwise import sigmoid, tanh
+from tf1compat.ops.math.products import matmul
 
 
 class UnitsCell(LayerRNNCell):

@@ -11,14 +11,14 @@ from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.library.rnn.drivers import transpose_batch_time
 from tf1compat.library.variables.scope import get_variable
-from tf1compat.ops.elementwise import cast
-from tf1compat.ops.gathering import batch_gather, gather
-from tf1compat.ops.joining import concat
-from tf1compat.ops.loops import scan_over
-from tf1compat.ops.masking import sequence_mask, where
-from tf1compat.ops.reductions import argmax, reduce_logsumexp, reduce_max, reduce_sum
-from tf1compat.ops.shaping import reshape, shape
-from tf1compat.ops.sources import zeros_like
+from tf1compat.ops.arrays.gathering import batch_gather, gather
+from tf1compat.ops.arrays.joining import concat
+from tf1compat.ops.arrays.masking import sequence_mask, where
+from tf1compat.ops.arrays.shaping import reshape, shape
+from tf1compat.ops.arrays.sources import zeros_like
+from tf1compat.ops.control.loops import scan_over
+from tf1compat.ops.math.elementwise import cast
+from tf1compat.ops.math.reductions import argmax, reduce_logsumexp, reduce_max, reduce_sum
 
 
 def _within(lengths: TensorLike, like: TensorLike, dtype: Any = dtypes.bool) -> Tensor:

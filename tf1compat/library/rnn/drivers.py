@@ -15,16 +15,16 @@ from tf1compat.library.rnn import counts
 from tf1compat.library.rnn.base import assert_like_rnncell, batch_size_of, batched, zero_states
 from tf1compat.library.rnn.rolling import rolled
 from tf1compat.library.variables.scope import get_variable_scope, variable_scope
-from tf1compat.ops import blocks
-from tf1compat.ops.elementwise import cast, maximum
-from tf1compat.ops.joining import concat
-from tf1compat.ops.loops import counted_as_loop, scan_over, while_loop
-from tf1compat.ops.masking import where
-from tf1compat.ops.ordering import identity
-from tf1compat.ops.reductions import reduce_all, reduce_max
-from tf1compat.ops.shaping import rank, shape, transpose
-from tf1compat.ops.sources import range_, zeros, zeros_like
-from tf1compat.ops.tensor_array import TensorArray
+from tf1compat.ops.arrays.joining import concat
+from tf1compat.ops.arrays.masking import where
+from tf1compat.ops.arrays.shaping import rank, shape, transpose
+from tf1compat.ops.arrays.sources import range_, zeros, zeros_like
+from tf1compat.ops.control import blocks
+from tf1compat.ops.control.loops import counted_as_loop, scan_over, while_loop
+from tf1compat.ops.control.ordering import identity
+from tf1compat.ops.control.tensor_array import TensorArray
+from tf1compat.ops.math.elementwise import cast, maximum
+from tf1compat.ops.math.reductions import reduce_all, reduce_max
 
 
 def transpose_batch_time(x: Tensor) -> Tensor:

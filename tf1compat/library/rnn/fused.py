@@ -14,8 +14,8 @@ from tf1compat.library.rnn.cells import GRUCell, LSTMCell, clipped
 from tf1compat.library.rnn.drivers import dynamic_rnn, static_rnn
 from tf1compat.library.variables.initializers import Constant, Zeros
 from tf1compat.library.variables.scope import get_variable_scope
-from tf1compat.ops.joining import stack, unstack
-from tf1compat.ops.ordering import stop_gradient
+from tf1compat.ops.arrays.joining import stack, unstack
+from tf1compat.ops.control.ordering import stop_gradient
 
 
 class LSTMBlockCell(LSTMCell):

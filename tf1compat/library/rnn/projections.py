@@ -12,12 +12,12 @@ from tf1compat.library.rnn.base import RNNCell, depth_of, linear
 from tf1compat.library.rnn.wrappers import Wrapper
 from tf1compat.library.variables.initializers import Constant, RandomUniform
 from tf1compat.library.variables.scope import get_variable, get_variable_scope, variable_scope
-from tf1compat.ops.elementwise import sigmoid, tanh
-from tf1compat.ops.joining import concat, split
+from tf1compat.ops.arrays.joining import concat, split
+from tf1compat.ops.arrays.shaping import reshape
+from tf1compat.ops.math.elementwise import sigmoid, tanh
+from tf1compat.ops.math.products import tensordot
+from tf1compat.ops.math.reductions import reduce_sum
 from tf1compat.ops.nn.activations import softmax, xw_plus_b
-from tf1compat.ops.products import tensordot
-from tf1compat.ops.reductions import reduce_sum
-from tf1compat.ops.shaping import reshape
 
 
 class _Projection(Wrapper):

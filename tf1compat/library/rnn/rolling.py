@@ -11,10 +11,10 @@ from typing import Any
 
 from tf1compat.graph import nest
 from tf1compat.graph.nodes import Operation, Tensor, ancestors
-from tf1compat.ops.gradients import stand_in
-from tf1compat.ops.joining import stack, unstack
-from tf1compat.ops.loops import scan_over
-from tf1compat.ops.sources import range_
+from tf1compat.ops.arrays.joining import stack, unstack
+from tf1compat.ops.arrays.sources import range_
+from tf1compat.ops.control.loops import scan_over
+from tf1compat.ops.derivatives.gradients import stand_in
 
 _FEWEST_STEPS = 4
 

@@ -21,11 +21,11 @@ from tf1compat.library.rnn.base import (
 from tf1compat.library.rnn.cells import UnitsCell
 from tf1compat.library.variables.initializers import Constant, RandomNormal, Zeros
 from tf1compat.library.variables.scope import get_variable, get_variable_scope, variable_scope
-from tf1compat.ops.elementwise import sigmoid, tanh
-from tf1compat.ops.joining import concat, split
+from tf1compat.ops.arrays.joining import concat, split
+from tf1compat.ops.math.elementwise import sigmoid, tanh
+from tf1compat.ops.math.products import matmul
 from tf1compat.ops.nn.activations import bias_add, relu
 from tf1compat.ops.nn.normalization import batch_normalization, moments
-from tf1compat.ops.products import matmul
 
 
 class LayerNormBasicLSTMCell(UnitsCell):

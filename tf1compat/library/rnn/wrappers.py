@@ -17,11 +17,11 @@ from tf1compat.graph.shapes import TensorShape
 from tf1compat.library.nn.dropout import dropout
 from tf1compat.library.rnn.base import LSTMStateTuple, RNNCell, assert_like_rnncell
 from tf1compat.library.variables.scope import variable_scope
-from tf1compat.ops.elementwise import floor
-from tf1compat.ops.joining import concat
-from tf1compat.ops.random import random_uniform
-from tf1compat.ops.slicing import slice_
-from tf1compat.ops.tensor_array import TensorArray
+from tf1compat.ops.arrays.joining import concat
+from tf1compat.ops.arrays.slicing import slice_
+from tf1compat.ops.control.tensor_array import TensorArray
+from tf1compat.ops.math.elementwise import floor
+from tf1compat.ops.randomness.random import random_uniform
 
 
 class MultiRNNCell(RNNCell):

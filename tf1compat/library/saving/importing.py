@@ -16,8 +16,8 @@ from tf1compat.graph.scopes import get_default_graph, name_scope
 from tf1compat.library.data import dataset as _kernels  # noqa: F401
 from tf1compat.library.saving.dataflow import with_blocks
 from tf1compat.library.saving.drafts import Body, Draft, Port, in_order, read_drafts, split_name
-from tf1compat.ops import ordering
-from tf1compat.ops.tensor_array import TensorArray
+from tf1compat.ops.control import ordering
+from tf1compat.ops.control.tensor_array import TensorArray
 
 # Each of these takes a handle, the method's arguments and a flow.
 _ARRAY_METHODS = {

@@ -18,7 +18,7 @@ from tf1compat.graph.scopes import init_scope, under_scope
 from tf1compat.library.saving import history
 from tf1compat.library.saving.saveables import SaveableVariable, op_list_to_dict, parts_of
 from tf1compat.library.variables.scope import shared_variables
-from tf1compat.ops import checkpoints as _kernels  # noqa: F401
+from tf1compat.ops.io import checkpoints as _kernels  # noqa: F401
 
 
 class CheckpointReader:

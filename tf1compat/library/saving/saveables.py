@@ -8,7 +8,7 @@ from typing import Any
 from tf1compat.graph.build import apply
 from tf1compat.graph.nodes import Tensor
 from tf1compat.library.variables.variable import Variable
-from tf1compat.ops import grids, shaping
+from tf1compat.ops.arrays import grids, shaping
 
 
 class SaveSpec:

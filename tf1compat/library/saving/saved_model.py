@@ -19,12 +19,12 @@ from tf1compat.graph.scopes import (
     get_default_graph,
     under_scope,
 )
-from tf1compat.library import gfile
+from tf1compat.library.platform import gfile
 from tf1compat.library.saving import signatures
 from tf1compat.library.saving.loading import import_message
 from tf1compat.library.saving.saver import Saver
 from tf1compat.library.variables.variable import local_variables_initializer
-from tf1compat.ops import ordering
+from tf1compat.ops.control import ordering
 
 SERVING, TRAINING, GPU, TPU, EVAL = "serve", "train", "gpu", "tpu", "eval"
 ASSETS_DIRECTORY, ASSETS_KEY = "assets", "saved_model_assets"

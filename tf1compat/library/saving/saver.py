@@ -20,8 +20,9 @@ from tf1compat.graph.scopes import GraphKeys, get_collection, init_scope, name_s
 from tf1compat.library.platform import logging
 from tf1compat.library.saving import history, meta_graph
 from tf1compat.library.saving.saveables import SaveableObject, saveables_of
-from tf1compat.ops import checkpoints as _kernels  # noqa: F401
-from tf1compat.ops import ordering, shaping, sources
+from tf1compat.ops.arrays import shaping, sources
+from tf1compat.ops.control import ordering
+from tf1compat.ops.io import checkpoints as _kernels  # noqa: F401
 
 _OPS_FOR_SHARDING = 9  # What TensorFlow adds to write a shard and merge it.
 _WHY_NOT_RESTORED = {

@@ -10,7 +10,7 @@ from tf1compat.graph import dtypes
 from tf1compat.graph.graph import Graph
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import get_default_graph, under_scope
-from tf1compat.ops.sparse import SparseTensor
+from tf1compat.ops.sparsity.sparse import SparseTensor
 
 DEFAULT_SERVING_SIGNATURE_DEF_KEY = "serving_default"
 CLASSIFY_INPUTS = PREDICT_INPUTS = REGRESS_INPUTS = "inputs"

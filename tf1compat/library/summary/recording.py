@@ -15,10 +15,10 @@ from tf1compat.graph.scopes import add_to_collection, get_collection, get_name_s
 from tf1compat.library.summary import summaries
 from tf1compat.library.summary.writer import FileWriter
 from tf1compat.library.train.global_step import get_or_create_global_step
-from tf1compat.ops.branches import smart_cond
-from tf1compat.ops.elementwise import equal
-from tf1compat.ops.ordering import no_op
-from tf1compat.ops.py_func import py_func
+from tf1compat.ops.control.branches import smart_cond
+from tf1compat.ops.control.ordering import no_op
+from tf1compat.ops.control.py_func import py_func
+from tf1compat.ops.math.elementwise import equal
 
 _COLLECTION = "_SUMMARY_V2"
 

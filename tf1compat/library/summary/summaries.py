@@ -9,7 +9,7 @@ from tf1compat.formats import protos
 from tf1compat.graph import dtypes
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.scopes import GraphKeys, get_collection, name_scope
-from tf1compat.ops.summaries import Keys, summarize
+from tf1compat.ops.io.summaries import Keys, summarize
 
 
 def _clean(name: str) -> str:

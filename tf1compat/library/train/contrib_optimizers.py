@@ -8,16 +8,19 @@ from typing import Any
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Operation, Tensor
 from tf1compat.graph.scopes import control_dependencies
-from tf1compat.library.clipping import clip_by_global_norm
 from tf1compat.library.saving.saver import Saver
+from tf1compat.library.tensors.clipping import clip_by_global_norm
 from tf1compat.library.train.moving_averages import ExponentialMovingAverage
 from tf1compat.library.train.optimizer import Optimizer
 from tf1compat.library.train.optimizers import AdamOptimizer, MomentumOptimizer
 from tf1compat.library.variables.variable import Variable, global_variables
-from tf1compat.ops import elementwise as el
-from tf1compat.ops import masking, ordering, reductions, state
-from tf1compat.ops.gathering import IndexedSlices, gather
-from tf1compat.ops.updates import apply_step, totals_by_index
+from tf1compat.ops.arrays import masking
+from tf1compat.ops.arrays.gathering import IndexedSlices, gather
+from tf1compat.ops.control import ordering
+from tf1compat.ops.math import elementwise as el
+from tf1compat.ops.math import reductions
+from tf1compat.ops.variables import state
+from tf1compat.ops.variables.updates import apply_step, totals_by_index
 
 
 class _RowwiseAdam(AdamOptimizer):

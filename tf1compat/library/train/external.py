@@ -11,8 +11,8 @@ import numpy as np
 from tf1compat.graph.nodes import Tensor
 from tf1compat.library.platform import logging
 from tf1compat.library.variables.variable import Variable, trainable_variables
-from tf1compat.ops import joining, shaping, sources
-from tf1compat.ops.gradients import gradients
+from tf1compat.ops.arrays import joining, shaping, sources
+from tf1compat.ops.derivatives.gradients import gradients
 
 
 class ExternalOptimizerInterface:

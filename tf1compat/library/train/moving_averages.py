@@ -13,8 +13,9 @@ from tf1compat.library.variables import initializers
 from tf1compat.library.variables import variable as variables
 from tf1compat.library.variables.scope import get_variable, get_variable_scope, variable_scope
 from tf1compat.library.variables.variable import Variable
-from tf1compat.ops import elementwise as el
-from tf1compat.ops import ordering, state
+from tf1compat.ops.control import ordering
+from tf1compat.ops.math import elementwise as el
+from tf1compat.ops.variables import state
 
 
 def assign_moving_average(

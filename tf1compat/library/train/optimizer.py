@@ -20,8 +20,11 @@ from tf1compat.graph.scopes import (
 )
 from tf1compat.library.train import slots
 from tf1compat.library.variables.variable import ResourceVariable, Variable
-from tf1compat.ops import gathering, gradients, masking, ordering, shaping, state
-from tf1compat.ops.gathering import IndexedSlices, convert_to_tensor_or_indexed_slices
+from tf1compat.ops.arrays import gathering, masking, shaping
+from tf1compat.ops.arrays.gathering import IndexedSlices, convert_to_tensor_or_indexed_slices
+from tf1compat.ops.control import ordering
+from tf1compat.ops.derivatives import gradients
+from tf1compat.ops.variables import state
 
 
 def _deduplicate_indexed_slices(values: Tensor, indices: Tensor) -> tuple[Tensor, Tensor]:

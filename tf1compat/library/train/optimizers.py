@@ -1,4 +1,4 @@
-"""The optimizers of tf.train. Each names a rule in ops/updates.py, its slots and its settings.
+"""The optimizers of tf.train. Each names a rule in the Apply ops, its slots and its settings.
 
 Settings live in the attributes that TensorFlow uses, because scripts read and change them.
 """
@@ -13,9 +13,11 @@ from tf1compat.graph.scopes import control_dependencies, get_default_graph
 from tf1compat.library.train.optimizer import Optimizer
 from tf1compat.library.variables import initializers
 from tf1compat.library.variables.variable import Variable
-from tf1compat.ops import gathering, ordering, shaping, sources, state, updates
-from tf1compat.ops.elementwise import cast
-from tf1compat.ops.gathering import IndexedSlices
+from tf1compat.ops.arrays import gathering, shaping, sources
+from tf1compat.ops.arrays.gathering import IndexedSlices
+from tf1compat.ops.control import ordering
+from tf1compat.ops.math.elementwise import cast
+from tf1compat.ops.variables import state, updates
 
 # The ops that TensorFlow spends on summing repeated rows. Our kernels do that themselves.
 _SUMMING_OPS = 7

@@ -11,8 +11,9 @@ from tf1compat.graph import dtypes
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.scopes import name_scope
-from tf1compat.ops import elementwise as el
-from tf1compat.ops import masking, random
+from tf1compat.ops.arrays import masking
+from tf1compat.ops.math import elementwise as el
+from tf1compat.ops.randomness import random
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from tf1compat.graph.nodes import Tensor
 from tf1compat.library.variables import initializers
 from tf1compat.library.variables.scope import get_variable, variable_scope
 from tf1compat.library.variables.variable import ResourceVariable, Variable
-from tf1compat.ops import shaping, sources
+from tf1compat.ops.arrays import shaping, sources
 
 
 def _slot(primary: Any, name: str, **options: Any) -> Variable:

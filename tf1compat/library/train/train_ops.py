@@ -7,12 +7,12 @@ from typing import Any
 
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import GraphKeys, add_to_collection, get_collection, name_scope
-from tf1compat.library.clipping import clip_by_norm, global_norm
 from tf1compat.library.summary import summaries
+from tf1compat.library.tensors.clipping import clip_by_norm, global_norm
 from tf1compat.library.train.global_step import get_or_create_global_step
 from tf1compat.library.train.optimizer import Optimizer
-from tf1compat.ops import debugging, ordering
-from tf1compat.ops.gathering import IndexedSlices
+from tf1compat.ops.arrays.gathering import IndexedSlices
+from tf1compat.ops.control import debugging, ordering
 
 Pairs = Iterable[tuple[Any, Any]]
 USE_GLOBAL_STEP = 0

@@ -11,7 +11,9 @@ import numpy as np
 from tf1compat.graph import dtypes
 from tf1compat.graph.build import constant
 from tf1compat.graph.nodes import Tensor
-from tf1compat.ops import diagonals, elementwise, linalg, random, shaping, sources
+from tf1compat.ops.arrays import shaping, sources
+from tf1compat.ops.math import diagonals, elementwise, linalg
+from tf1compat.ops.randomness import random
 
 _TRUNCATED_STDDEV = 0.87962566103423978  # Of a standard normal cut off at ±2.
 

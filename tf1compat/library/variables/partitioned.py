@@ -12,7 +12,8 @@ from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import TensorShape
 from tf1compat.library.variables.variable import SaveSliceInfo, Variable
-from tf1compat.ops import joining, ordering
+from tf1compat.ops.arrays import joining
+from tf1compat.ops.control import ordering
 
 Partitioner = Callable[..., list[int]]
 

@@ -26,7 +26,7 @@ from tf1compat.graph.scopes import (
 from tf1compat.library.variables import initializers
 from tf1compat.library.variables.partitioned import PartitionedVariable, PartitionInfo, slices_of
 from tf1compat.library.variables.variable import Variable
-from tf1compat.ops import slicing
+from tf1compat.ops.arrays import slicing
 
 
 class _ReuseMode(enum.Enum):

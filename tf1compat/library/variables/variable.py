@@ -22,7 +22,9 @@ from tf1compat.graph.scopes import (
     under_scope,
     within_scope,
 )
-from tf1compat.ops import gathering, joining, masking, ordering, slicing, state
+from tf1compat.ops.arrays import gathering, joining, masking, slicing
+from tf1compat.ops.control import ordering
+from tf1compat.ops.variables import state
 
 
 class VariableSynchronization(enum.Enum):

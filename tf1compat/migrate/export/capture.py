@@ -14,7 +14,7 @@ from tf1compat.migrate import trees
 from tf1compat.migrate.bridge import MigrationError, twin
 from tf1compat.migrate.export import naming
 from tf1compat.migrate.export.run import Run, derivations_in
-from tf1compat.ops.gradients import Derivations
+from tf1compat.ops.derivatives.gradients import Derivations
 from tf1compat.runtime.call import Call, fetch_key
 from tf1compat.runtime.plan import Plan
 from tf1compat.runtime.session import Session

@@ -15,8 +15,8 @@ from tf1compat.migrate.export import naming, optimizers, values
 from tf1compat.migrate.export.dicts import Dicts
 from tf1compat.migrate.export.lowering import Lowering
 from tf1compat.migrate.export.values import Value, code, given
-from tf1compat.ops.gathering import IndexedSlices
-from tf1compat.ops.gradients import Derivation, Derivations
+from tf1compat.ops.arrays.gathering import IndexedSlices
+from tf1compat.ops.derivatives.gradients import Derivation, Derivations
 from tf1compat.runtime.plan import Plan
 
 

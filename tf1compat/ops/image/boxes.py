@@ -16,7 +16,8 @@ from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
-from tf1compat.ops import philox, random, rules
+from tf1compat.ops import rules
+from tf1compat.ops.randomness import philox, random
 
 _COLORS = [
     [1, 1, 0, 1],

@@ -15,7 +15,8 @@ from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
-from tf1compat.ops import elementwise, rules
+from tf1compat.ops import rules
+from tf1compat.ops.math import elementwise
 from tf1compat.ops.strings.editing import substr
 
 

@@ -11,12 +11,12 @@ from tf1compat.graph.build import convert_to_tensor, record
 from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
-from tf1compat.ops import shaping
-from tf1compat.ops.elementwise import cos, sin, to_float
+from tf1compat.ops.arrays import shaping
+from tf1compat.ops.arrays.joining import concat, stack, unstack
+from tf1compat.ops.arrays.sources import ones_like
 from tf1compat.ops.image.resizing import resized_shape
-from tf1compat.ops.joining import concat, stack, unstack
-from tf1compat.ops.linalg import matrix_inverse
-from tf1compat.ops.sources import ones_like
+from tf1compat.ops.math.elementwise import cos, sin, to_float
+from tf1compat.ops.math.linalg import matrix_inverse
 
 
 def _pixels(xp: Any, x: Array, rows: Array, columns: Array) -> Array:

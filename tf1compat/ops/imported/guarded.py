@@ -12,7 +12,7 @@ from jax import lax
 from tf1compat.graph.evaluation import Evaluator
 from tf1compat.graph.nodes import Block, Operation
 from tf1compat.graph.registry import Array
-from tf1compat.ops import blocks
+from tf1compat.ops.control import blocks
 
 
 def _when(op: Operation, run: Evaluator, *inputs: Array, side: bool, body: Block) -> Any:

@@ -16,8 +16,10 @@ from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import get_default_graph, name_scope
 from tf1compat.graph.shapes import Dims
-from tf1compat.ops import elementwise, joining, products, rules, shaping, sources
-from tf1compat.ops.elementwise import Kernel, kinked
+from tf1compat.ops import rules
+from tf1compat.ops.arrays import joining, shaping, sources
+from tf1compat.ops.math import elementwise, products
+from tf1compat.ops.math.elementwise import Kernel, kinked
 
 _SELU_SCALE, _SELU_ALPHA = 1.0507009873554805, 1.6732632423543772
 

@@ -18,8 +18,9 @@ from tf1compat.graph.evaluation import Evaluator, require
 from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.shapes import Dims
-from tf1compat.ops import philox, random, rules
-from tf1compat.ops.scattering import scattered
+from tf1compat.ops import rules
+from tf1compat.ops.arrays.scattering import scattered
+from tf1compat.ops.randomness import philox, random
 
 _BLOCKS_PER_CANDIDATE = 512
 

@@ -18,7 +18,8 @@ from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
-from tf1compat.ops import rules, shaping
+from tf1compat.ops import rules
+from tf1compat.ops.arrays import shaping
 from tf1compat.ops.nn import correlation, windows
 from tf1compat.ops.nn.windows import Window
 

@@ -18,7 +18,7 @@ import numpy as np
 from jax import lax
 
 from tf1compat.graph.registry import Array
-from tf1compat.ops import products
+from tf1compat.ops.math import products
 from tf1compat.ops.nn.windows import Window
 
 Windows = tuple[Window, ...]

@@ -14,18 +14,11 @@ from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import get_default_graph, name_scope
 from tf1compat.graph.shapes import Dims
-from tf1compat.ops import (
-    debugging,
-    elementwise,
-    joining,
-    masking,
-    ordering,
-    reductions,
-    rules,
-    shaping,
-    sources,
-)
-from tf1compat.ops.elementwise import cast, exp, kinked, log, log1p
+from tf1compat.ops import rules
+from tf1compat.ops.arrays import joining, masking, shaping, sources
+from tf1compat.ops.control import debugging, ordering
+from tf1compat.ops.math import elementwise, reductions
+from tf1compat.ops.math.elementwise import cast, exp, kinked, log, log1p
 from tf1compat.ops.nn.activations import log_probabilities, probabilities, relu
 
 define("L2Loss", lambda xp, x: xp.sum(x * x) / 2, rules.scalar)

@@ -18,9 +18,11 @@ from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
-from tf1compat.ops import elementwise, masking, rules, shaping
+from tf1compat.ops import rules
+from tf1compat.ops.arrays import masking, shaping
+from tf1compat.ops.math import elementwise
 from tf1compat.ops.nn.activations import log_probabilities
-from tf1compat.ops.sparse import SparseTensor, is_sparse, rows_to_sparse
+from tf1compat.ops.sparsity.sparse import SparseTensor, is_sparse, rows_to_sparse
 
 _NEVER = -1e30  # The logarithm of zero, but with a derivative.
 

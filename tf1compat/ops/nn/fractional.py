@@ -13,7 +13,8 @@ from tf1compat.graph.evaluation import Evaluator
 from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.shapes import Dims
-from tf1compat.ops import philox, random, rules
+from tf1compat.ops import rules
+from tf1compat.ops.randomness import philox, random
 
 
 def _pooled_size(size: Any, ratio: float) -> Any:

@@ -11,10 +11,14 @@ from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
-from tf1compat.ops import elementwise, gathering, gradients, ordering, rules, shaping, sources
-from tf1compat.ops.elementwise import cast, multiply, rsqrt, square, squared_difference
+from tf1compat.ops import rules
+from tf1compat.ops.arrays import gathering, shaping, sources
+from tf1compat.ops.control import ordering
+from tf1compat.ops.derivatives import gradients
+from tf1compat.ops.math import elementwise
+from tf1compat.ops.math.elementwise import cast, multiply, rsqrt, square, squared_difference
+from tf1compat.ops.math.reductions import reduce_mean, reduce_prod, reduce_sum
 from tf1compat.ops.nn.windows import Window
-from tf1compat.ops.reductions import reduce_mean, reduce_prod, reduce_sum
 
 _SMALLEST_EPSILON = 1.001e-5  # cuDNN's limit, which TensorFlow applies on every device.
 

@@ -17,8 +17,10 @@ from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
-from tf1compat.ops import reductions, rules, shaping, sources
-from tf1compat.ops.sparse import SparseTensor, rows_to_sparse
+from tf1compat.ops import rules
+from tf1compat.ops.arrays import shaping, sources
+from tf1compat.ops.math import reductions
+from tf1compat.ops.sparsity.sparse import SparseTensor, rows_to_sparse
 from tf1compat.ops.strings.mapping import as_bytes, as_text, define_each, each
 
 

@@ -21,7 +21,7 @@ from tf1compat.migrate.export.values import (
     type_name,
     unbundle,
 )
-from tf1compat.ops import slicing
+from tf1compat.ops.arrays import slicing
 
 emit("Identity RefIdentity Snapshot ReadVariableOp PlaceholderWithDefault", lambda x: x)
 emit("CheckNumerics Print", lambda x, *_: x)

@@ -13,7 +13,7 @@ from tf1compat.graph.registry import definitions
 from tf1compat.migrate.export.emitters.arrays import subscript
 from tf1compat.migrate.export.emitters.table import emit, emits, ranked
 from tf1compat.migrate.export.values import ALIAS, Value, array, code, listed
-from tf1compat.ops import updates
+from tf1compat.ops.variables import updates
 
 APPLY = re.compile(r"(?:Resource)?(Sparse)?Apply(\w+)")
 

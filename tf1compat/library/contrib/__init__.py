@@ -1,0 +1,1 @@
+"""The larger packages of tf.contrib."""

@@ -1,0 +1,1 @@
+"""Names and argument orders from before TensorFlow 1.0."""

@@ -1,0 +1,218 @@
+"""The tf.assert_* family. What is known to fail while the graph is built fails then."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from tf1compat.errors import InvalidArgumentError
+from tf1compat.graph import dtypes
+from tf1compat.graph.build import convert_to_tensor
+from tf1compat.graph.folding import static_value
+from tf1compat.graph.nodes import Operation, Tensor, TensorLike
+from tf1compat.graph.scopes import control_dependencies, get_default_graph, name_scope
+from tf1compat.ops.arrays import shaping
+from tf1compat.ops.control import debugging, ordering
+from tf1compat.ops.math import elementwise, reductions
+from tf1compat.ops.sparsity.sparse import convert_to_tensor_or_sparse_tensor
+
+Check = Callable[..., Operation]
+
+
+def _assert_all(holds: Tensor, data: Sequence[Any], summarize: Any, message: Any) -> Operation:
+    data = [*([] if message is None else [message]), *data]
+    condition = reductions.reduce_all(holds)
+    if static_value(condition) is not None and not static_value(condition):
+        known = (static_value(item) if isinstance(item, Tensor) else item for item in data)
+        raise InvalidArgumentError.of("\n".join(str(item) for item in known if item is not None))
+    return debugging.Assert(condition, data, summarize)
+
+
+def _shown(**tensors: Tensor) -> list[Any]:
+    return [item for label, x in tensors.items() for item in (f"{label} ({x.name}) = ", x)]
+
+
+def _comparison(label: str, symbol: str) -> Check:
+    def check(
+        x: Any,
+        y: Any,
+        data: Any = None,
+        summarize: Any = None,
+        message: Any = None,
+        name: Any = None,
+    ) -> Operation:
+        with name_scope(name, f"assert_{label}", [x, y]):
+            x, y = convert_to_tensor(x, name="x"), convert_to_tensor(y, name="y")
+            if data is None:
+                data = [f"Condition x {symbol} y did not hold element-wise:", *_shown(x=x, y=y)]
+            compare = getattr(elementwise, label.replace("none", "not"))
+            return _assert_all(compare(x, y), data, summarize, message)
+
+    return check
+
+
+assert_equal, assert_none_equal = _comparison("equal", "=="), _comparison("none_equal", "!=")
+assert_less, assert_less_equal = _comparison("less", "<"), _comparison("less_equal", "<=")
+assert_greater = _comparison("greater", ">")
+assert_greater_equal = _comparison("greater_equal", ">=")
+
+
+def _sign(label: str, symbol: str, compare: Callable[..., Tensor]) -> Check:
+    def check(
+        x: Any, data: Any = None, summarize: Any = None, message: Any = None, name: Any = None
+    ) -> Operation:
+        with name_scope(name, f"assert_{label}", [x]):
+            x = convert_to_tensor(x, name="x")
+            if data is None:
+                data = [f"Condition x {symbol} 0 did not hold element-wise:", *_shown(x=x)]
+            x.graph.op_count += 2  # TensorFlow goes through the comparison of two tensors.
+            return _assert_all(compare(x, 0), data, summarize, message)
+
+    return check
+
+
+assert_positive = _sign("positive", ">", elementwise.greater)
+assert_negative = _sign("negative", "<", elementwise.less)
+assert_non_negative = _sign("non_negative", ">=", elementwise.greater_equal)
+assert_non_positive = _sign("non_positive", "<=", elementwise.less_equal)
+
+
+def assert_near(
+    x: TensorLike,
+    y: TensorLike,
+    rtol: TensorLike = None,
+    atol: TensorLike = None,
+    data: Any = None,
+    summarize: int | None = None,
+    message: str | None = None,
+    name: str | None = None,
+) -> Operation:
+    with name_scope(name, "assert_near", [x, y]):
+        x = convert_to_tensor(x, name="x")
+        y = convert_to_tensor(y, x.dtype, "y")
+        default = 10 * np.finfo(x.dtype.numpy).eps
+        rtol, atol = (default if tolerance is None else tolerance for tolerance in (rtol, atol))
+        if data is None:
+            data = [f"x and y not equal to tolerance rtol = {rtol}, atol = {atol}"]
+            data += _shown(x=x, y=y)
+        close = abs(x - y) < atol + rtol * abs(y)
+        return _assert_all(close, data, summarize, message)
+
+
+def _rank_check(label: str, relation: str, fits: Callable[[Tensor, Tensor], Tensor]) -> Check:
+    def check(
+        x: Any,
+        rank: Any,
+        data: Any = None,
+        summarize: Any = None,
+        message: Any = None,
+        name: Any = None,
+    ) -> Operation:
+        with name_scope(name, label, [x]):
+            x, wanted = convert_to_tensor_or_sparse_tensor(x), convert_to_tensor(rank, "int32")
+            if wanted.dims and relation != " in":
+                raise ValueError("Rank must be a scalar.")
+            holds = fits(shaping.rank(x), wanted)
+            demand = f"Tensor {getattr(x, 'name', '')} must have rank{relation}"
+            if static_value(holds) is None:
+                if data is None:
+                    data = [message or "", demand, wanted, "Received shape: ", shaping.shape(x)]
+                return debugging.Assert(holds, data, summarize)
+            if not static_value(holds):
+                raise ValueError(
+                    f"{message or ''}.  {demand} {static_value(wanted)}.  "
+                    f"Received rank {x.shape.rank}, shape {x.shape}"
+                )
+            return ordering.no_op("static_checks_determined_all_ok")
+
+    return check
+
+
+assert_rank = _rank_check("assert_rank", "", elementwise.equal)
+assert_rank_at_least = _rank_check("assert_rank_at_least", " at least", elementwise.greater_equal)
+_assert_rank_in = _rank_check(
+    "assert_rank_in",
+    " in",
+    lambda rank, ranks: reductions.reduce_any(elementwise.equal(rank, ranks)),
+)
+
+
+def assert_rank_in(x: TensorLike, ranks: Any, *options: Any, **named: Any) -> Operation:
+    return _assert_rank_in(x, list(ranks), *options, **named)
+
+
+def assert_scalar(tensor: TensorLike, name: str | None = None, message: Any = None) -> Tensor:
+    tensor = convert_to_tensor(tensor, name=name or "assert_scalar")
+    if tensor.dims != ():
+        raise ValueError(f"{message or ''}Expected scalar shape, saw shape: {tensor.shape}.")
+    return tensor
+
+
+def assert_type(tensor: Any, tf_type: Any, message: Any = None, name: Any = None) -> Operation:
+    with name_scope(name, "assert_type", [tensor]):
+        tensor = convert_to_tensor(tensor, name="tensor")
+        if tensor.dtype != tf_type:
+            raise TypeError(f"{message or ''}  {tensor.name} must be of type {tf_type}")
+        return ordering.no_op("statically_determined_correct_type")
+
+
+def assert_integer(x: TensorLike, message: str | None = None, name: Any = None) -> Operation:
+    with name_scope(name, "assert_integer", [x]):
+        x = convert_to_tensor(x, name="x")
+        if not x.dtype.is_integer:
+            raise TypeError(f'{message or ""}  Expected "x" to be integer type.  Found: {x}')
+        return ordering.no_op("statically_determined_was_integer")
+
+
+def assert_same_float_dtype(tensors: Any = None, dtype: Any = None) -> dtypes.DType:
+    found = {t.dtype.base_dtype for t in tensors or () if t is not None}
+    found |= {dtypes.as_dtype(dtype)} if dtype else set()
+    if len(found) > 1 or not all(kind.is_floating for kind in found):
+        raise ValueError(f"Expected the same floating point type, got {found}.")
+    return found.pop() if found else dtypes.float32
+
+
+def assert_proper_iterable(values: Any) -> None:
+    single = isinstance(values, np.ndarray | str | bytes) or hasattr(values, "graph")
+    if single or not hasattr(values, "__iter__"):
+        raise TypeError(f'Expected argument "values" to be a "proper" iterable: {type(values)}')
+
+
+def is_numeric_tensor(tensor: Any) -> bool:
+    return isinstance(tensor, Tensor) and not (tensor.dtype.on_host or tensor.dtype.is_bool)
+
+
+def _rising(label: str, compare: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    def build(x: TensorLike, name: str | None = None) -> Tensor:
+        with name_scope(name, label, [x]):
+            flat = shaping.reshape(x, [-1])
+            return reductions.reduce_all(compare(flat[:-1], flat[1:]))
+
+    return build
+
+
+is_non_decreasing = _rising("is_non_decreasing", elementwise.less_equal)
+is_strictly_increasing = _rising("is_strictly_increasing", elementwise.less)
+
+
+def verify_tensor_all_finite(
+    t: Any = None, msg: Any = None, name: Any = None, x: Any = None, message: Any = None
+) -> Tensor:
+    x, message = t if x is None else x, msg if message is None else message
+    with name_scope(name, "VerifyFinite", [x]):
+        x = convert_to_tensor(x, name="x")
+        return ordering.with_dependencies([debugging.check_numerics(x, message)], x)
+
+
+def add_check_numerics_ops() -> Operation:
+    checks: list[Tensor] = []
+    for op in get_default_graph().get_operations():
+        for tensor in op.outputs:
+            if tensor.dtype.is_floating and not tensor.dtype.is_ref:
+                if op.block is not None:
+                    raise ValueError("add_check_numerics_ops is not compatible with control flow.")
+                with control_dependencies(checks):
+                    checks = [debugging.check_numerics(tensor, tensor.name)]
+    return ordering.group(*checks)

@@ -1,0 +1,1 @@
+"""Making, reshaping, cutting and joining tensors."""

@@ -1,0 +1,1 @@
+"""tf.gradients, and users' own gradient functions."""

@@ -1,0 +1,1 @@
+"""What runs on the host: files, records, queues, tables and summaries."""

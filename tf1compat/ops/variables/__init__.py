@@ -1,0 +1,1 @@
+"""Reading and changing variables, and the optimizers' steps."""
