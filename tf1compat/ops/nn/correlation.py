@@ -4,6 +4,7 @@ On the CPU, XLA has fast code only for a dense convolution of an undilated input
 than the filter. Anything else is ten to fifty times slower, gradients included, and is put in other
 terms here. Depthwise filters become sums of shifted images. A small input gets its padding first.
 The transpose of a strided convolution becomes an unstrided one, with channels for the phases.
+An axis that the filter nearly covers is folded into the channels.
 """
 
 from __future__ import annotations
@@ -23,20 +24,27 @@ from tf1compat.ops.nn.windows import Window
 
 Windows = tuple[Window, ...]
 _MOST_SHIFTS = 49
+_MOST_PLACES = 16
 
 
 def correlate(along: Windows, x: Array, filters: Array) -> Array:
+    if axis := _covered_axis(along, x, filters):
+        return _folded(along, x, filters, axis)
     return (_careful if _needs_care(along, x, filters) else _direct)(along, x, filters)
 
 
 def to_input(along: Windows, x: Any, filters: Array, y: Array) -> Array:
     """Send `y` backwards to an input with the shape and type of `x`."""
+    if _covered_axis(along, x, filters):
+        return jax.vjp(lambda x: correlate(along, x, filters), jnp.zeros_like(x))[1](y)[0]
     if _needs_care(along, x, filters):
         return _by_phases(along, x.shape[1:-1], filters, y)
     return jax.linear_transpose(lambda x: _direct(along, x, filters), x)(y)[0]
 
 
 def to_filters(along: Windows, x: Array, filters: Any, y: Array) -> Array:
+    if _covered_axis(along, x, filters):
+        return jax.vjp(lambda w: correlate(along, x, w), jnp.zeros_like(filters))[1](y)[0]
     return jax.linear_transpose(lambda filters: _direct(along, x, filters), filters)(y)[0]
 
 
@@ -46,6 +54,34 @@ def _exceeds(sizes: Any, limits: Any) -> bool:
 
 def _counts(along: Windows, x: Any) -> list[int]:
     return [window.count(length) for window, length in zip(along, x.shape[1:])]
+
+
+def _covered_axis(along: Windows, x: Any, filters: Any) -> int | None:
+    """One with few places for the window. Going backwards, most of the work would be on padding."""
+    if jax.default_backend() == "cpu" and x.shape[-1] == filters.shape[-2]:
+        for axis, (window, count) in enumerate(zip(along, _counts(along, x)), 1):
+            if type(count) is type(window.size) is int and count <= _MOST_PLACES:
+                if window.size > 1 and (count == 1 or window.size >= 3 * count * window.stride):
+                    return axis
+    return None
+
+
+def _folded(along: Windows, x: Array, filters: Array, axis: int) -> Array:
+    """The window's places along `axis` join the batch, and its cells join the channels."""
+    window = along[axis - 1]
+    count, depth = window.count(x.shape[axis]), window.size * x.shape[-1]
+    padded, starts = window.padded(jnp, x, axis), range(0, count * window.stride, window.stride)
+    views = [lax.slice_in_dim(padded, i, i + window.span, window.dilation, axis) for i in starts]
+    wide, filters = (
+        jnp.moveaxis(jnp.concatenate(views), axis, -2),
+        jnp.moveaxis(filters, axis - 1, -3),
+    )
+    wide = jnp.expand_dims(wide.reshape(*wide.shape[:-2], depth), axis)
+    filters = jnp.expand_dims(
+        filters.reshape(*filters.shape[:-3], depth, filters.shape[-1]), axis - 1
+    )
+    y = correlate((*along[: axis - 1], Window(1, 1, "VALID"), *along[axis:]), wide, filters)
+    return jnp.swapaxes(y.reshape(count, x.shape[0], *y.shape[1:]), 0, axis + 1)[0]
 
 
 def _needs_care(along: Windows, x: Any, filters: Any) -> bool:

@@ -24,6 +24,8 @@ from tf1compat.ops.arrays import shaping
 from tf1compat.ops.nn import windows
 from tf1compat.ops.nn.windows import Window
 
+_MOST_TAPS = 8  # A longer window is reduced as an axis, and not by an op for each cell.
+
 
 def _windows(ksize: Sequence[int], strides: Sequence[int], padding: str) -> list[Window]:
     if min(ksize) < 1:
@@ -54,6 +56,11 @@ def _maxima(xp: Any, x: Array, along: list[Window]) -> Array:
     if xp is not np and jax.default_backend() != "cpu":
         return _reduce_window(x, _lowest(x), lax.max, along)
     for axis, window in reversed(list(enumerate(along))):
+        if window.size > _MOST_TAPS:  # The first of equal cells gets the whole gradient.
+            cells = window.cells(xp, x, axis, _lowest(x))
+            best = xp.argmax(xp.where(cells == cells, cells, _lowest(x)), axis + 1, keepdims=True)
+            x = xp.take_along_axis(cells, best, axis + 1).squeeze(axis + 1)
+            continue
         taps = window.taps(xp, x, axis, _lowest(x))
         x = functools.reduce(lambda best, tap: xp.where(tap > best, tap, best), taps)
     return x
@@ -62,7 +69,11 @@ def _maxima(xp: Any, x: Array, along: list[Window]) -> Array:
 def _means(xp: Any, x: Array, along: list[Window]) -> Array:
     for axis, window in enumerate(along):
         cells = sum(window.taps(np, np.ones(x.shape[axis], x.dtype), 0))
-        x = sum(window.taps(xp, x, axis)) / np.reshape(cells, [-1] + [1] * (x.ndim - axis - 1))
+        is_long = window.size > _MOST_TAPS
+        total = (
+            window.cells(xp, x, axis).sum(axis + 1) if is_long else sum(window.taps(xp, x, axis))
+        )
+        x = total / np.reshape(cells, [-1] + [1] * (x.ndim - axis - 1))
     return x
 
 

@@ -61,6 +61,15 @@ class Window(NamedTuple):
             return [lax.slice_in_dim(x, i, i + reach, self.stride, axis) for i in starts]
         return [x[(slice(None),) * axis + (slice(i, i + reach, self.stride),)] for i in starts]
 
+    def cells(self, xp: Any, x: Array, axis: int, fill: Any = 0) -> Array:
+        """The same in one array, with an axis for the cells after that for the places."""
+        count, x = self.count(x.shape[axis]), self.padded(xp, x, axis, fill)
+        if self.dilation == 1 and (count == 1 or self.stride == self.size):
+            x = x[(slice(None),) * axis + (slice(count * self.size),)]
+            return x.reshape(*x.shape[:axis], count, self.size, *x.shape[axis + 1 :])
+        places = xp.arange(count)[:, None] * self.stride + np.arange(0, self.span, self.dilation)
+        return xp.take(x, places, axis, mode="clip")
+
 
 def has_channels_first(data_format: str | None) -> bool:
     return data_format is not None and data_format.startswith("NC")
