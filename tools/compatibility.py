@@ -1,4 +1,4 @@
-"""Writes docs/compatibility.md from the tables of names and from the refusals in the source.
+"""Writes docs/compatibility.md from the tables of names and from the functions' declarations.
 
 With --check, writes nothing, and fails if the page is out of date.
 """
@@ -11,7 +11,8 @@ import textwrap
 from pathlib import Path
 
 from tf1compat.api import tree
-from tf1compat.migrate.check.refusals import body_of, refusals
+from tf1compat.declarations import declaration_of
+from tf1compat.migrate.check.uses import body_of, declared
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "compatibility.md"
 INTRODUCTION = """\
@@ -44,7 +45,7 @@ def public_modules(tables):
 
 def callables(tables):
     """Each of our functions and methods once, under its plainest public name."""
-    found = collections.defaultdict(list)
+    found, values = collections.defaultdict(list), {}
     for path in public_modules(tables):
         for name, place in sorted(tables.names.get(path, {}).items()):
             value = tree.load(*place)
@@ -52,11 +53,14 @@ def callables(tables):
             is_borrowed = function is None or not function.__qualname__.startswith(name)
             depth = len(value.__mro__) if isinstance(value, type) else is_borrowed
             found[function].append((depth, f"{path}.{name}"))
+            values[f"{path}.{name}"] = value
             for depth, owner in enumerate(value.__mro__ if isinstance(value, type) else ()):
                 for method, member in vars(owner).items():
                     if inspect.isfunction(member) and not method.startswith("_"):
                         found[body_of(member)].append((depth, f"{path}.{name}.{method}"))
-    return {min(names, key=plainness)[1]: function for function, names in found.items() if function}
+                        values.setdefault(f"{path}.{name}.{method}", member)
+    plainest = (min(names, key=plainness)[1] for function, names in found.items() if function)
+    return {name: values[name] for name in plainest}
 
 
 def plainness(entry):
@@ -64,12 +68,28 @@ def plainness(entry):
     return depth, "contrib" in name, len(name), name
 
 
-def refused(tables):
-    for name, function in callables(tables).items():
-        found = refusals(function)
+def differences(tables):
+    yield from tables.differences.items()
+    for path in public_modules(tables):
+        for name, place in tables.names.get(path, {}).items():
+            text = declaration_of(tree.load(*place)).difference
+            if text:
+                yield f"{path}.{name}", text
+
+
+def refused(functions):
+    for name, function in functions.items():
+        found = declared(function).refusals
         if found:
             what = "; ".join(dict.fromkeys(x.what.replace("...", "…") for x in found))
-            yield name, " ".join([f"{what}.", *dict.fromkeys(x.advice for x in found)]).strip()
+            yield name, " ".join([f"{what}.", *dict.fromkeys(x.instead for x in found)]).strip()
+
+
+def ignored(functions):
+    for name, function in functions.items():
+        parameters = declared(function).ignored
+        if parameters:
+            yield name, code(parameters)
 
 
 def supported(tables):
@@ -88,15 +108,17 @@ def supported(tables):
 
 def page():
     tables = tree.tables()
+    functions = callables(tables)
     parts = [
         INTRODUCTION,
-        table("Known differences", "Difference", tables.differences.items()),
+        table("Known differences", "Difference", differences(tables)),
         table("Left out", "What to do", tables.unsupported.items()),
         table(
             "Refused calls and arguments",
             "What is refused, always or for some values",
-            refused(tables),
+            refused(functions),
         ),
+        table("Ignored arguments", "What cannot change a result here", ignored(functions)),
         *supported(tables),
     ]
     return "\n".join(parts)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from tf1compat.errors import unsupported
+from tf1compat.declarations import declare
 from tf1compat.graph.graph import Graph, defaults
 
 _global_graph: list[Graph] = []
@@ -136,8 +136,9 @@ def keep_graph_mode() -> None:
     """Stands for the switches that turn TensorFlow 2's behaviour off. Here it is never on."""
 
 
+@declare(lacks="eager execution", instead="Use tf.Session, or write the eager code in plain JAX.")
 def enable_eager_execution(*_: Any, **__: Any) -> None:
-    raise unsupported("eager execution", "Use tf.Session, or write the eager code in plain JAX.")
+    """Refuses to leave graph mode."""
 
 
 def under_scope(name: str, scope: str | None) -> str:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tf1compat.errors import refuse
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes
 from tf1compat.graph.build import apply, convert_to_tensor
 from tf1compat.graph.nodes import Operation, Tensor, TensorLike
@@ -233,6 +233,7 @@ class _SavedTable(SaveableObject):
 
 
 class DenseHashTable(MutableHashTable):
+    @declare(refuses="empty_key", when=lambda key: np.ndim(key) > 0, lacks="vectors as keys")
     def __init__(
         self,
         key_dtype: Any,
@@ -244,7 +245,6 @@ class DenseHashTable(MutableHashTable):
         name: str = "MutableDenseHashTable",
         checkpoint: bool = True,
     ) -> None:
-        refuse("DenseHashTable with vectors for keys", empty_key=np.ndim(empty_key) > 0)
         super().__init__(key_dtype, value_dtype, default_value, name, checkpoint)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from tf1compat.errors import refuse
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes, nest
 from tf1compat.library.image.colors import decode_image
 from tf1compat.ops.arrays import joining, shaping
@@ -100,6 +100,7 @@ class BackupHandler(ItemHandler):
 
 
 class Image(ItemHandler):
+    @declare(refuses="repeated")
     def __init__(
         self,
         image_key: str | None = None,
@@ -110,7 +111,6 @@ class Image(ItemHandler):
         repeated: bool = False,
         dct_method: str = "",
     ) -> None:
-        refuse("tfexample_decoder.Image", repeated=repeated)
         super().__init__([image_key or "image/encoded", format_key or "image/format"])
         self._shape, self._channels, self._dtype = shape, channels, dtype
 

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from tf1compat.errors import refuse
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes as types
 from tf1compat.graph import shapes as static
 from tf1compat.graph.build import apply, convert_to_tensor, record
@@ -198,6 +198,7 @@ class PriorityQueue(QueueBase):
 
 
 class StagingArea:
+    @declare(refuses="memory_limit")
     def __init__(
         self,
         dtypes: Any,
@@ -207,7 +208,6 @@ class StagingArea:
         capacity: int = 0,
         memory_limit: int = 0,
     ) -> None:
-        refuse("StagingArea", memory_limit=memory_limit or None)
         queue = FIFOQueue(capacity or -1, dtypes, None, names, shared_name, "StagingArea")
         self._queue = QueueBase(dtypes, shapes, names, queue.queue_ref)
         self.name, self.dtypes, self.shapes = queue.name, queue.dtypes, self._queue.shapes

@@ -5,7 +5,7 @@ from __future__ import annotations
 import collections
 from typing import Any
 
-from tf1compat.errors import unsupported
+from tf1compat.declarations import declare
 from tf1compat.graph.build import apply
 from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.library.platform.python_io import TFRecordOptions
@@ -36,8 +36,9 @@ class ReaderBase:
     def reset(self, name: str | None = None) -> Operation:
         return apply("ReaderResetV2", self.reader_ref, name=name)
 
+    @declare(lacks="saving and restoring the position of a reader")
     def serialize_state(self, *_: Any, **__: Any) -> Any:
-        raise unsupported("saving and restoring the position of a reader")
+        """Refuses to save or restore the position."""
 
     restore_state = serialize_state
 

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from tf1compat.errors import refuse
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes
 from tf1compat.graph.build import constant
 from tf1compat.graph.nodes import Operation, Tensor
@@ -129,6 +129,7 @@ def histogram(name: str, tensor: Any, family: Any = None, step: Any = None) -> T
     return _recorded(summaries.histogram, step, name, tensor, family=family)
 
 
+@declare(refuses="bad_color")
 def image(
     name: str,
     tensor: Any,
@@ -137,7 +138,6 @@ def image(
     family: Any = None,
     step: Any = None,
 ) -> Tensor:
-    refuse("image", bad_color=bad_color)
     return _recorded(summaries.image, step, name, tensor, max_images, family=family)
 
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, Self
 
-from tf1compat.errors import refuse
+from tf1compat.declarations import declare
 
 _ASSIGNMENT = re.compile(
     r"(?P<name>[a-zA-Z][\w.]*)(\[\s*(?P<index>\d+)\s*\])?\s*=\s*"
@@ -68,8 +68,8 @@ def parse_values(
 
 
 class HParams:
+    @declare(refuses="hparam_def")
     def __init__(self, hparam_def: Any = None, model_structure: Any = None, **kwargs: Any) -> None:
-        refuse("HParams", hparam_def=hparam_def)
         # Each name's type, and whether it holds a list of those.
         self._hparam_types: dict[str, tuple[type, bool]] = {}
         self._model_structure = model_structure

@@ -11,31 +11,15 @@ import functools
 import inspect
 import linecache
 import types
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import Any
 
-from tf1compat.launcher.ownership import OUR_FOLDER
-
-
-class Refusal(NamedTuple):
-    arguments: tuple[str, ...]  # Empty if every call is refused.
-    condition: ast.expr | None
-    what: str
-    advice: str
-
-    def applies(self, function: types.FunctionType, values: dict[str, Any]) -> bool:
-        if self.condition is None:
-            return True
-        code = compile(ast.fix_missing_locations(ast.Expression(self.condition)), "", "eval")
-        return bool(eval(code, {**function.__globals__, **values}))
+from tf1compat.declarations import Refusal
 
 
-def body_of(value: Any) -> types.FunctionType | None:
-    """The function of ours that runs when the value is called."""
-    value = value.__init__ if isinstance(value, type) else value  # type: ignore[misc]
-    value = inspect.unwrap(value.__func__ if isinstance(value, types.MethodType) else value)
-    is_ours = inspect.isfunction(value) and value.__code__.co_filename.startswith(OUR_FOLDER)
-    return value if is_ours else None
+def _test(condition: ast.expr, name: str, function: types.FunctionType) -> Callable[[Any], bool]:
+    code = compile(ast.fix_missing_locations(ast.Expression(condition)), "", "eval")
+    return lambda value: bool(eval(code, {**function.__globals__, name: value}))
 
 
 @functools.cache
@@ -48,7 +32,7 @@ def _definitions(path: str) -> dict[int, ast.FunctionDef]:
 
 
 @functools.cache
-def refusals(function: types.FunctionType) -> list[Refusal]:
+def undeclared(function: types.FunctionType) -> list[Refusal]:
     code = function.__code__
     definition = _definitions(code.co_filename).get(code.co_firstlineno)
     return list(_scan(definition, function)) if definition else []
@@ -62,7 +46,7 @@ def _scan(definition: ast.FunctionDef, function: types.FunctionType) -> Iterator
         """The parameters that decide a condition, or none if other local names do too."""
         names = {node.id for node in ast.walk(condition) if isinstance(node, ast.Name)}
         local = names & {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
-        return tuple(sorted(local)) if local <= parameters else ()
+        return tuple(sorted(local)) if local <= parameters and len(local) == 1 else ()
 
     may_have_returned = False
     for statement in definition.body:
@@ -71,12 +55,14 @@ def _scan(definition: ast.FunctionDef, function: types.FunctionType) -> Iterator
                 if arguments := inputs(keyword.value):
                     text = f"(x := ({ast.unparse(keyword.value)})) is not None and x is not False"
                     condition = ast.parse(text, mode="eval").body
-                    yield Refusal(arguments, condition, f"the argument `{keyword.arg}`", "")
+                    test = _test(condition, arguments[0], function)
+                    yield Refusal(arguments[0], test, f"the argument `{keyword.arg}`", "")
         elif (call := _call_of("unsupported", statement)) and not may_have_returned:
-            yield Refusal((), None, *_texts(call, function))
+            yield Refusal("", bool, *_texts(call, function))
         elif isinstance(statement, ast.If) and (arguments := inputs(statement.test)):
             if call := _call_of("unsupported", statement.body[0]):
-                yield Refusal(arguments, statement.test, *_texts(call, function))
+                test = _test(statement.test, arguments[0], function)
+                yield Refusal(arguments[0], test, *_texts(call, function))
         may_have_returned |= any(isinstance(node, ast.Return) for node in ast.walk(statement))
 
 

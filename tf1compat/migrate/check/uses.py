@@ -11,8 +11,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from tf1compat.api import tree
+from tf1compat.declarations import Declaration, Refusal, declaration_of
+from tf1compat.launcher.ownership import OUR_FOLDER
 from tf1compat.migrate.check.findings import DIFFERENT, UNCERTAIN, UNSUPPORTED, Problem
-from tf1compat.migrate.check.refusals import Refusal, body_of, refusals
+from tf1compat.migrate.check.refusals import undeclared
 
 _NO_ADVICE = "Write it with other ops, or in NumPy under tf.py_func."
 
@@ -28,6 +30,26 @@ class Known(NamedTuple):
 class Lacking(Exception):
     def __init__(self, name: str, message: str) -> None:
         self.problem = Problem(UNSUPPORTED, name, message)
+
+
+def _called(value: Any) -> Any:
+    value = value.__init__ if isinstance(value, type) else value  # type: ignore[misc]
+    return value.__func__ if isinstance(value, types.MethodType) else value
+
+
+def body_of(value: Any) -> types.FunctionType | None:
+    """The function of ours that runs when the value is called."""
+    value = inspect.unwrap(_called(value))
+    is_ours = inspect.isfunction(value) and value.__code__.co_filename.startswith(OUR_FOLDER)
+    return value if is_ours else None
+
+
+def declared(value: Any) -> Declaration:
+    """What is declared about a call. A class speaks together with its constructor."""
+    found = declaration_of(_called(value))
+    if function := body_of(value):
+        found = found._replace(refusals=(*found.refusals, *undeclared(function)))
+    return found._replace(difference=declaration_of(value).difference or found.difference)
 
 
 def attribute(owner: Known, name: str) -> Known | None:
@@ -59,7 +81,7 @@ def _differences_by_place() -> dict[Any, str]:
 def differences(known: Known) -> Iterator[Problem]:
     tables = tree.tables()
     if known.name.startswith(f"{tree.ROOT}."):
-        text = tables.differences.get(known.name)
+        text = declaration_of(known.value).difference or tables.differences.get(known.name)
         if text := text or _differences_by_place().get(tables.find(known.name)):
             yield Problem(DIFFERENT, known.name, text)
 
@@ -98,25 +120,20 @@ def call(callee: Known, node: ast.Call) -> Iterator[Problem]:
         yield Problem(
             UNSUPPORTED, callee.name, f"{callee.name} takes no arguments by position. {advice}"
         )
-    defaults = {name: parameter.default for name, parameter in signature.parameters.items()}
-    for refusal in refusals(function):
-        if kind := _verdict(refusal, function, given, defaults):
-            advice = refusal.advice or "Leave it out." * bool(refusal.arguments)
+    for refusal in declared(callee.value).refusals:
+        if kind := _verdict(refusal, given):
+            advice = refusal.instead or "Leave it out." * bool(refusal.parameter)
             message = f"{callee.name}: tf1compat does not support {refusal.what}. {advice}"
             yield Problem(kind, callee.name, message.strip())
 
 
-def _verdict(
-    refusal: Refusal, function: Any, given: dict[str, Any], defaults: dict[str, Any]
-) -> str | None:
-    passed = {name: given[name] for name in refusal.arguments if name in given}
-    if refusal.arguments and not passed:
-        return None
+def _verdict(refusal: Refusal, given: dict[str, Any]) -> str | None:
+    if refusal.parameter not in given:
+        return None if refusal.parameter else UNSUPPORTED
     with contextlib.suppress(ValueError, TypeError, AttributeError):
-        values = {name: ast.literal_eval(node) for name, node in passed.items()}
-        return UNSUPPORTED if refusal.applies(function, defaults | values) else None
+        return UNSUPPORTED if refusal.applies(ast.literal_eval(given[refusal.parameter])) else None
     # Only a run can tell. That is worth saying unless the test is one that nearly all values pass.
     with contextlib.suppress(Exception):
-        if refusal.applies(function, defaults | dict.fromkeys(passed, object())):
+        if refusal.applies(object()):
             return UNCERTAIN
     return None
