@@ -1,6 +1,6 @@
-"""Gives the user's code views of NumPy, SciPy and others that have their old names.
+"""Gives old code views of NumPy, SciPy and others that have their old names.
 
-The real modules are not changed. A view is handed out by `import`, and only to the user's files.
+The real modules are not changed. A view is handed out by `import`, and only to old code.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tf1compat.launcher.old.keywords import Renaming
-from tf1compat.launcher.ownership import is_users
+from tf1compat.launcher.ownership import is_old
 
 _import = builtins.__import__
 _OURS = "tf1compat.launcher"
@@ -61,18 +61,23 @@ def view(name: str, python2: bool) -> types.ModuleType:
             old[child] = functools.partial(view, f"{name}.{child}", python2)
     old["__reduce_ex__"] = lambda: lambda protocol: (view, (name, python2))
 
+    defaults, displaced = dict(old), {}
+
     class View(types.ModuleType):
         def __getattribute__(self, attribute: str) -> Any:
             return old[attribute]() if attribute in old else getattr(real, attribute)
 
         def __setattr__(self, attribute: str, value: Any) -> None:
-            if attribute in old:
-                old[attribute] = lambda: value
-            else:
-                setattr(real, attribute, value)
+            """What a program sets reaches every library, unless it is what we gave it."""
+            if attribute in defaults:
+                current = displaced.setdefault(attribute, vars(real).get(attribute))
+                old[attribute] = functools.partial(lambda given: given, value)
+                if current is not None and value is defaults[attribute]():
+                    value = current
+            setattr(real, attribute, value)
 
         def __delattr__(self, attribute: str) -> None:
-            if not old.pop(attribute, None):
+            if not old.pop(attribute, None) or attribute in displaced:
                 delattr(real, attribute)
 
     return View(name)
@@ -96,7 +101,7 @@ def _is_sibling(name: str, namespace: dict[str, Any]) -> bool:
 def _import_with_views(
     name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
 ) -> Any:
-    if level or not isinstance(globals, dict) or not is_users(globals):
+    if level or not isinstance(globals, dict) or not is_old(globals):
         return _import(name, globals, locals, fromlist, level)
     python2, top = "__python2__" in globals, name.partition(".")[0]
     if python2 and _is_sibling(name, globals):
@@ -108,11 +113,11 @@ def _import_with_views(
     wanted = [item for item in fromlist or () if f"{name}.{item}" not in _table()["gone"]]
     module = _import(name, globals, locals, wanted or (["__name__"] if fromlist else ()))
     for imported in (top, name, *(f"{name}.{item}" for item in wanted)):
-        if imported in _table()["on_import"] and not is_users(vars(sys.modules[imported])):
+        if imported in _table()["on_import"] and not is_old(vars(sys.modules[imported])):
             _prepare(imported)
     given = name if fromlist else top
     # A file of the user's may have the name of a library.
-    is_library = given in modules and given not in _table()["gone"] and not is_users(vars(module))
+    is_library = given in modules and given not in _table()["gone"] and not is_old(vars(module))
     return view(given, python2) if is_library else module
 
 

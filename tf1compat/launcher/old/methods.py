@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from tf1compat.launcher.ownership import is_users
+from tf1compat.launcher.ownership import is_old
 
 _FIELDS_BEFORE_FLAGS, _IMMUTABLE_TYPE = 19, 1 << 8  # As in CPython's PyTypeObject.
 
@@ -21,7 +21,7 @@ class _ForUsers:
         self._name, self._function, self._current = name, function, current
 
     def __get__(self, instance: Any, owner: type) -> Any:
-        if instance is not None and is_users(sys._getframe(1).f_globals):
+        if instance is not None and is_old(sys._getframe(1).f_globals):
             return self._function.__get__(instance, owner)
         if self._current is None:
             raise AttributeError(f"{owner.__name__!r} object has no attribute {self._name!r}")
@@ -54,8 +54,8 @@ def _convert_single_elements() -> None:
 
     def lenient(strict: Callable[[Any], Any]) -> Callable[[Any], Any]:
         def convert(array: np.ndarray) -> Any:
-            is_old = array.ndim and array.size == 1 and is_users(sys._getframe(1).f_globals)
-            return strict(np.asarray(array).reshape(()) if is_old else array)
+            is_number = array.ndim and array.size == 1 and is_old(sys._getframe(1).f_globals)
+            return strict(np.asarray(array).reshape(()) if is_number else array)
 
         return convert
 
