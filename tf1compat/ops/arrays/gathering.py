@@ -22,6 +22,8 @@ from tf1compat.ops.math.segments import unsorted_segment_sum
 
 
 class IndexedSlicesValue(NamedTuple):
+    """What a run gives for IndexedSlices."""
+
     values: Any
     indices: Any
     dense_shape: Any = None
@@ -71,6 +73,7 @@ register_conversion(IndexedSlices, _densified)
 
 
 def convert_to_tensor_or_indexed_slices(value: Any, dtype: Any = None, name: Any = None) -> Any:
+    """Like `convert_to_tensor`, but IndexedSlices stay as they are."""
     return value if isinstance(value, IndexedSlices) else convert_to_tensor(value, dtype, name)
 
 
@@ -133,6 +136,7 @@ def gather(
     axis: TensorLike = None,
     batch_dims: int = 0,
 ) -> Tensor:
+    """The slices of `params` at `indices`, along one axis."""
     axis = batch_dims if axis is None else axis
     return apply("GatherV2", params, indices, axis, batch_dims=batch_dims, name=name)
 
@@ -156,6 +160,7 @@ define("GatherNd", _gather_nd, _gather_nd_shape)
 def gather_nd(
     params: TensorLike, indices: TensorLike, name: Any = None, batch_dims: int = 0
 ) -> Tensor:
+    """The slices of `params` at the positions along the last axis of `indices`."""
     if not batch_dims:
         return apply("GatherNd", params, indices, name=name)
     with name_scope(name, "BatchGatherND", [params, indices]) as scope:
@@ -194,6 +199,7 @@ def one_hot(
     dtype: Any = None,
     name: str | None = None,
 ) -> Tensor:
+    """A new axis of size `depth`, which is on at each index and off elsewhere."""
     with name_scope(name, "one_hot", [indices, depth]) as scope:
         given = [
             convert_to_tensor(v).dtype.base_dtype for v in (on_value, off_value) if v is not None
@@ -212,6 +218,7 @@ def one_hot(
 
 
 def batch_gather(params: TensorLike, indices: TensorLike, name: str | None = None) -> Tensor:
+    """`gather`, with separate indices for each entry of the leading axes."""
     with name_scope(name, "BatchGather", [params, indices]):
         indices = convert_to_tensor(indices, name="indices")
         if indices.rank is None:

@@ -22,6 +22,7 @@ from tf1compat.ops.math import elementwise, reductions
 
 
 def meshgrid(*args: TensorLike, indexing: str = "xy", name: str = "meshgrid") -> list[Tensor]:
+    """One grid of coordinates for each of the given vectors."""
     if indexing not in ("xy", "ij"):
         raise ValueError("indexing parameter must be either 'xy' or 'ij'")
     with name_scope(name, "meshgrid", args):
@@ -37,6 +38,7 @@ def meshgrid(*args: TensorLike, indexing: str = "xy", name: str = "meshgrid") ->
 
 
 def repeat(input: TensorLike, repeats: TensorLike, axis: Any = None, name: Any = None) -> Tensor:
+    """Each slice along `axis`, as many times in a row as `repeats` says."""
     with name_scope(name, "Repeat", [input, repeats]):
         x = shaping.reshape(input, [-1]) if axis is None else convert_to_tensor(input)
         counts = shaping.broadcast_to(repeats, [shaping.shape(x)[axis or 0]])
@@ -54,6 +56,7 @@ define("Roll", _roll, lambda x, *_: rules.ranked(x, at_least=1), static=[2])
 
 
 def roll(input: TensorLike, shift: TensorLike, axis: TensorLike, name: Any = None) -> Tensor:
+    """Shift elements along axes. Those that drop off one end come in at the other."""
     return apply("Roll", input, shift, axis, name=name)
 
 
@@ -71,6 +74,7 @@ define(
 
 
 def unravel_index(indices: TensorLike, dims: TensorLike, name: str | None = None) -> Tensor:
+    """The coordinates of flat indices in an array with these `dims`."""
     return apply("UnravelIndex", indices, dims, name=name)
 
 
@@ -88,10 +92,12 @@ define(
 
 
 def broadcast_dynamic_shape(shape_x: TensorLike, shape_y: TensorLike) -> Tensor:
+    """The sizes that two vectors of sizes broadcast to."""
     return apply("BroadcastArgs", shape_x, shape_y)
 
 
 def broadcast_static_shape(shape_x: Any, shape_y: Any) -> TensorShape:
+    """The TensorShape that two others broadcast to."""
     return TensorShape(rules.broadcast_dims(shapes.as_dims(shape_x), shapes.as_dims(shape_y)))
 
 
@@ -105,10 +111,12 @@ define("EnsureShape", _ensure_shape, lambda x, *, shape: shapes.merge(x.dims, sh
 
 
 def ensure_shape(x: TensorLike, shape: Any, name: str | None = None) -> Tensor:
+    """`x`, with this shape both declared and checked in each run."""
     return apply("EnsureShape", x, shape=TensorShape(shape), name=name)
 
 
 def parallel_stack(values: Any, name: str | None = "parallel_stack") -> Tensor:
+    """`stack` along a new first axis."""
     return stack(values, name=name)
 
 
@@ -120,6 +128,7 @@ def confusion_matrix(
     name: str | None = None,
     weights: TensorLike = None,
 ) -> Tensor:
+    """How often each label, a row, got each prediction, a column."""
     with name_scope(name, "confusion_matrix", [predictions, labels, num_classes, weights]):
         truth, guess = (
             shaping.reshape(elementwise.to_int64(x), [-1]) for x in (labels, predictions)

@@ -36,6 +36,7 @@ define("ConcatV2", lambda xp, xs, axis: xp.concatenate(xs, int(axis)), _concat_s
 
 
 def concat(values: Any, axis: TensorLike, name: str | None = "concat") -> Tensor:
+    """Join tensors along an axis that they have."""
     values = values if isinstance(values, list | tuple) else [values]
     if len(values) != 1:
         return apply("ConcatV2", values, axis, name=name)
@@ -56,6 +57,7 @@ define("Pack", lambda xp, values, *, axis: xp.stack(values, axis), _pack_shape)
 
 
 def stack(values: Any, axis: int = 0, name: str | None = "stack") -> Tensor:
+    """Join tensors of one shape along a new axis."""
     if axis == 0:
         return convert_to_tensor(values, name=name)
     return apply("Pack", values, axis=axis, name=name)
@@ -79,6 +81,7 @@ define("Unpack", _unpack, _unpack_shape)
 def unstack(
     value: TensorLike, num: int | None = None, axis: int = 0, name: str | None = "unstack"
 ) -> list[Tensor]:
+    """A list of the slices along `axis`."""
     if num is None:
         value = convert_to_tensor(value)
         num = None if value.dims is None else value.dims[rules.axis_in(axis, value.rank)]
@@ -134,6 +137,7 @@ def split(
     num: int | None = None,
     name: str | None = "split",
 ) -> list[Tensor]:
+    """Cut a tensor along `axis`, into equal pieces or into pieces of given sizes."""
     if isinstance(num_or_size_splits, numbers.Integral | shapes.Dimension):
         constant(
             num_or_size_splits

@@ -58,16 +58,19 @@ def _where(op_type: str, condition: TensorLike, x: Any, y: Any, name: str | None
 
 
 def where(condition: TensorLike, x: Any = None, y: Any = None, name: str | None = None) -> Tensor:
+    """`x` where the condition holds and `y` elsewhere, or without them, its true positions."""
     return _where("Select", condition, x, y, name)
 
 
 def where_v2(condition: TensorLike, x: Any = None, y: Any = None, name: Any = None) -> Tensor:
+    """Like `where`, but all three inputs broadcast."""
     return _where("SelectV2", condition, x, y, name)
 
 
 def boolean_mask(
     tensor: TensorLike, mask: TensorLike, name: str | None = "boolean_mask", axis: int | None = None
 ) -> Tensor:
+    """The slices of `tensor` where `mask` is true."""
     with name_scope(name, "boolean_mask", [tensor, mask]), graph_of([tensor, mask]).counted_as(27):
         tensor, mask = (
             convert_to_tensor(tensor, name="tensor"),
@@ -102,16 +105,19 @@ _UniqueWithCounts = collections.namedtuple("UniqueWithCounts", "y idx count")  #
 
 
 def unique(x: TensorLike, out_idx: Any = dtypes.int32, name: str | None = None) -> Any:
+    """The distinct values in order of appearance, and each element's place among them."""
     return _Unique(*apply("Unique", x, out_idx=out_idx, name=name))
 
 
 def unique_with_counts(x: TensorLike, out_idx: Any = dtypes.int32, name: str | None = None) -> Any:
+    """`unique`, and how often each value occurs."""
     return _UniqueWithCounts(*apply("UniqueWithCounts", x, out_idx=out_idx, name=name))
 
 
 def sequence_mask(
     lengths: TensorLike, maxlen: TensorLike = None, dtype: Any = dtypes.bool, name: Any = None
 ) -> Tensor:
+    """For each length, a row whose first that many elements are true."""
     with name_scope(name, "SequenceMask", [lengths, maxlen]):
         lengths = convert_to_tensor(lengths)
         if maxlen is None:

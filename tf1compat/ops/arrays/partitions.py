@@ -49,6 +49,7 @@ define("DynamicPartition", _partition, _partition_shape, host=True, gradient=_pa
 def dynamic_partition(
     data: TensorLike, partitions: TensorLike, num_partitions: int, name: str | None = None
 ) -> list[Tensor]:
+    """Deal the rows of `data` out to the tensors that `partitions` numbers."""
     return apply("DynamicPartition", data, partitions, num_partitions=num_partitions, name=name)
 
 
@@ -92,4 +93,5 @@ define(
 
 
 def dynamic_stitch(indices: Any, data: Any, name: str | None = None) -> Tensor:
+    """Merge rows from several tensors, each at its index. The last one there wins."""
     return apply("DynamicStitch", indices, data, name=name)

@@ -16,6 +16,7 @@ from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
 from tf1compat.ops.arrays import joining, sources
+from tf1compat.ops.naming import named
 from tf1compat.ops.nn import windows
 from tf1compat.ops.nn.windows import Window
 
@@ -30,7 +31,7 @@ def _divided(size: Any, divisor: int) -> Any:
     return size and size // divisor
 
 
-def _depth_op(op_type: str, on_space: Any, on_depth: Any) -> Callable[..., Tensor]:
+def _depth_op(op_type: str, on_space: Any, on_depth: Any, doc: str) -> Callable[..., Tensor]:
     def dims_of(dims: Any, block: int, layout: str) -> Any:
         sizes = [on_space(size, block) for size in windows.spatial(dims, layout)]
         depth = on_depth(dims[layout.index("C")], block * block)
@@ -56,11 +57,11 @@ def _depth_op(op_type: str, on_space: Any, on_depth: Any) -> Callable[..., Tenso
     ) -> Tensor:
         return apply(op_type, input, block_size=block_size, data_format=data_format, name=name)
 
-    return build
+    return named(build, op_type, doc)
 
 
-space_to_depth = _depth_op("SpaceToDepth", _divided, _times)
-depth_to_space = _depth_op("DepthToSpace", _times, _divided)
+space_to_depth = _depth_op("SpaceToDepth", _divided, _times, "Fold blocks into channels.")
+depth_to_space = _depth_op("DepthToSpace", _times, _divided, "Unfold channels into blocks.")
 
 
 def _batched_dims(dims: Any, block: list[int], paddings: Any) -> Any:
@@ -125,10 +126,12 @@ _batch_op("BatchToSpace", _to_space, _spread_dims)
 def space_to_batch_nd(
     input: TensorLike, block_shape: Any, paddings: Any, name: Any = None
 ) -> Tensor:
+    """`space_to_batch` for blocks of any shape and rank."""
     return apply("SpaceToBatchND", input, block_shape, paddings, name=name)
 
 
 def batch_to_space_nd(input: TensorLike, block_shape: Any, crops: Any, name: Any = None) -> Tensor:
+    """Undo `space_to_batch_nd`, and crop the result."""
     return apply("BatchToSpaceND", input, block_shape, crops, name=name)
 
 
@@ -139,6 +142,7 @@ def space_to_batch(
     name: Any = None,
     block_shape: Any = None,
 ) -> Tensor:
+    """Pad images, and give each place in a square block a batch of its own."""
     size = rules.either("block_shape", block_shape, "block_size", block_size)
     return space_to_batch_nd(input, [size, size], paddings, name)
 
@@ -146,6 +150,7 @@ def space_to_batch(
 def batch_to_space(
     input: TensorLike, crops: Any, block_size: Any = None, name: Any = None, block_shape: Any = None
 ) -> Tensor:
+    """Undo `space_to_batch`, and crop the result."""
     size = rules.either("block_shape", block_shape, "block_size", block_size)
     return batch_to_space_nd(input, [size, size], crops, name)
 
@@ -153,6 +158,7 @@ def batch_to_space(
 def required_space_to_batch_paddings(
     input_shape: TensorLike, block_shape: TensorLike, base_paddings: Any = None, name: Any = None
 ) -> tuple[Tensor, Tensor]:
+    """The paddings that make whole blocks, and the crops that undo them."""
     with name_scope(name, "required_space_to_batch_paddings", [input_shape, block_shape]):
         sizes = convert_to_tensor(input_shape, "int32")
         zeros = sources.zeros_like(sizes)
@@ -201,6 +207,7 @@ def extract_patches(
     padding: str,
     name: Any = None,
 ) -> Tensor:
+    """Each window of an image, flattened into the channels."""
     attrs = {"ksizes": sizes, "strides": strides, "rates": rates, "padding": padding}
     return apply("ExtractImagePatches", images, name=name, **attrs)
 
@@ -214,6 +221,7 @@ def extract_image_patches(
     name: str | None = None,
     sizes: Any = None,
 ) -> Tensor:
+    """`extract_patches`, with the older names of its parameters."""
     sizes = rules.either("sizes", sizes, "ksizes", ksizes)
     return extract_patches(images, sizes, strides, rates, padding, name)
 
@@ -221,5 +229,6 @@ def extract_image_patches(
 def extract_volume_patches(
     input: TensorLike, ksizes: Any, strides: Any, padding: str, name: str | None = None
 ) -> Tensor:
+    """Each window of a volume, flattened into the channels."""
     attrs = {"ksizes": ksizes, "strides": strides, "padding": padding}
     return apply("ExtractVolumePatches", input, name=name, **attrs)

@@ -14,6 +14,7 @@ from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
+from tf1compat.ops.naming import named
 
 
 def scattered(xp: Any, base: Array, index: Any, updates: Array, how: str = "add") -> Array:
@@ -82,6 +83,7 @@ define(
 def scatter_nd(
     indices: TensorLike, updates: TensorLike, shape: TensorLike, name: str | None = None
 ) -> Tensor:
+    """Zeros of this shape, with `updates` added at `indices`."""
     return apply("ScatterNd", indices, updates, shape, name=name)
 
 
@@ -90,13 +92,16 @@ def _tensor_scatter_shape(tensor: Tensor, indices: Tensor, updates: Tensor) -> D
     return tensor.dims
 
 
-def _tensor_scatter(op_type: str, how: str) -> Callable[..., Tensor]:
+def _tensor_scatter(kind: str, how: str, done: str) -> Callable[..., Tensor]:
+    op_type = f"TensorScatter{kind}"
     define(op_type, lambda xp, x, at, new: _scatter_nd(xp, x, at, new, how), _tensor_scatter_shape)
-    return lambda tensor, indices, updates, name=None: apply(
-        op_type, tensor, indices, updates, name=name
-    )
+
+    def build(tensor: TensorLike, indices: Any, updates: Any, name: str | None = None) -> Tensor:
+        return apply(op_type, tensor, indices, updates, name=name)
+
+    return named(build, f"TensorScatterNd{kind}", f"A copy, with `updates` {done} at `indices`.")
 
 
-tensor_scatter_nd_update = _tensor_scatter("TensorScatterUpdate", "set")
-tensor_scatter_nd_add = _tensor_scatter("TensorScatterAdd", "add")
-tensor_scatter_nd_sub = _tensor_scatter("TensorScatterSub", "subtract")
+tensor_scatter_nd_update = _tensor_scatter("Update", "set", "written")
+tensor_scatter_nd_add = _tensor_scatter("Add", "add", "added")
+tensor_scatter_nd_sub = _tensor_scatter("Sub", "subtract", "subtracted")

@@ -24,6 +24,7 @@ define("Rank", lambda xp, x: len(x.shape), rules.scalar, **_MEASURES)
 
 
 def shape(input: TensorLike, name: str | None = None, out_type: Any = dtypes.int32) -> Tensor:
+    """The sizes of the axes, as a vector."""
     with name_scope(name, "Shape", [input]) as scope:
         if getattr(input, "dense_shape", None) is not None:
             return apply("Cast", input.dense_shape, DstT=out_type, name=scope)
@@ -34,6 +35,7 @@ def shape(input: TensorLike, name: str | None = None, out_type: Any = dtypes.int
 
 
 def shape_n(input: Any, out_type: Any = dtypes.int32, name: str | None = None) -> list[Tensor]:
+    """The `shape` of each tensor in a list."""
     return [shape(tensor, name or "ShapeN", out_type) for tensor in input]
 
 
@@ -44,6 +46,7 @@ def size_along(x: Tensor, axis: int) -> Any:
 
 
 def size(input: TensorLike, name: str | None = None, out_type: Any = dtypes.int32) -> Tensor:
+    """The number of elements, as a tensor."""
     with name_scope(name, "Size", [input]) as scope:
         if getattr(input, "dense_shape", None) is not None:
             return apply("Prod", shape(input, out_type=out_type), 0, name=scope)
@@ -54,6 +57,7 @@ def size(input: TensorLike, name: str | None = None, out_type: Any = dtypes.int3
 
 
 def rank(input: TensorLike, name: str | None = None) -> Tensor:
+    """The number of axes, as a tensor."""
     with name_scope(name, "Rank", [input]) as scope:
         if getattr(input, "dense_shape", None) is not None:
             return size(input.dense_shape, scope)
@@ -104,6 +108,7 @@ define("Reshape", _reshape, _reshape_shape, static=[1])
 
 
 def reshape(tensor: TensorLike, shape: TensorLike, name: str | None = None) -> Tensor:
+    """The same elements in another shape. One size may be -1, for whatever fits."""
     return apply("Reshape", tensor, shape, name=name)
 
 
@@ -125,6 +130,7 @@ define(
 
 
 def expand_dims(input: TensorLike, axis: Any = None, name: Any = None, dim: Any = None) -> Tensor:
+    """Insert an axis of size one."""
     return apply("ExpandDims", input, rules.either("axis", axis, "dim", dim), name=name)
 
 
@@ -150,6 +156,7 @@ define(
 def squeeze(
     input: TensorLike, axis: Any = None, name: str | None = None, squeeze_dims: Any = None
 ) -> Tensor:
+    """Drop the given axes of size one, or all of them."""
     axis = rules.either("axis", axis, "squeeze_dims", squeeze_dims)
     return apply("Squeeze", input, squeeze_dims=[axis] if np.isscalar(axis) else axis, name=name)
 
@@ -176,6 +183,7 @@ define("Transpose", _transpose, _transpose_shape, static=[1])
 def transpose(
     a: TensorLike, perm: Any = None, name: str | None = "transpose", conjugate: bool = False
 ) -> Tensor:
+    """Put the axes in the order `perm`, or in reverse."""
     with name_scope(name, "transpose", [a]) as scope:
         a = convert_to_tensor(a, name="a")
         if perm is None and a.rank is not None:
@@ -198,6 +206,7 @@ define("Tile", lambda xp, x, counts: xp.tile(x, tuple(counts.tolist())), _tile_s
 
 
 def tile(input: TensorLike, multiples: TensorLike, name: str | None = None) -> Tensor:
+    """Whole copies of `input`, side by side along each axis."""
     return apply("Tile", input, multiples, name=name)
 
 
@@ -217,6 +226,7 @@ define(
 
 
 def broadcast_to(input: TensorLike, shape: TensorLike, name: str | None = None) -> Tensor:
+    """Repeat `input` along new axes and those of size one, to fill `shape`."""
     return apply("BroadcastTo", input, shape, name=name)
 
 
@@ -253,6 +263,7 @@ def pad(
     name: str | None = None,
     constant_values: TensorLike = 0,
 ) -> Tensor:
+    """Add borders that are constant or that mirror the tensor."""
     if mode.upper() != "CONSTANT":
         return apply("MirrorPad", tensor, paddings, mode=mode.upper(), name=name)
     if np.isscalar(constant_values) and constant_values == 0:
@@ -274,6 +285,7 @@ define(
 
 
 def reverse(tensor: TensorLike, axis: TensorLike, name: str | None = None) -> Tensor:
+    """Flip the order along the listed axes."""
     return apply("ReverseV2", tensor, axis, name=name)
 
 
@@ -305,6 +317,7 @@ def reverse_sequence(
     seq_dim: int | None = None,
     batch_dim: int | None = None,
 ) -> Tensor:
+    """Flip the first `seq_lengths` steps of each sequence in a batch."""
     seq_dim = rules.either("seq_axis", seq_axis, "seq_dim", seq_dim)
     batch_dim = rules.either("batch_axis", batch_axis, "batch_dim", batch_dim)
     return apply(

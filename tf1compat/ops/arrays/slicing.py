@@ -19,6 +19,7 @@ from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
 from tf1compat.ops.arrays import joining
+from tf1compat.ops.naming import unshadowed
 
 _MASKS = ("begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask")
 _UNKNOWN: Any = "unknown"
@@ -128,6 +129,7 @@ def strided_slice(
     var: Any = None,
     name: str | None = None,
 ) -> Tensor:
+    """What a Python subscript does, given as vectors of bounds and masks of bits."""
     if strides is None:
         strides = apply("OnesLike", begin, name="ones_like")
         strides.graph.op_count += 2  # TensorFlow fills a shape with a constant.
@@ -222,5 +224,7 @@ def _slice(xp: Any, x: Array, begin: Array, size: Array, *, _starts: Any = None)
 define("Slice", _slice, _slice_shape, static=_slice_static)
 
 
+@unshadowed
 def slice_(input_: TensorLike, begin: TensorLike, size: TensorLike, name: Any = None) -> Tensor:
+    """The box of this `size` that starts at `begin`. A size of -1 runs to the end."""
     return apply("Slice", input_, begin, size, name=name)

@@ -17,6 +17,7 @@ from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
 from tf1compat.ops.arrays import shaping
 from tf1compat.ops.math import elementwise
+from tf1compat.ops.naming import unshadowed
 
 _LARGEST_LITERAL = 999  # TensorFlow fills anything larger, and that changes its count of ops.
 
@@ -36,6 +37,7 @@ define("Placeholder PlaceholderV2", _unfed, lambda *, shape: shape, host=True)
 
 
 def placeholder(dtype: Any, shape: Any = None, name: str | None = None) -> Tensor:
+    """A tensor whose value each run must feed."""
     return apply("Placeholder", dtype=dtype, shape=shapes.TensorShape(shape), name=name)
 
 
@@ -48,6 +50,7 @@ define("PlaceholderWithDefault", lambda xp, default, *, shape: default, _default
 
 
 def placeholder_with_default(input: TensorLike, shape: Any, name: str | None = None) -> Tensor:
+    """A tensor that is `input` unless a run feeds it."""
     return apply("PlaceholderWithDefault", input, shape=shapes.TensorShape(shape), name=name)
 
 
@@ -65,6 +68,7 @@ define(
 
 
 def fill(dims: TensorLike, value: TensorLike, name: str | None = None) -> Tensor:
+    """A tensor with these `dims` that holds `value` everywhere."""
     return apply("Fill", dims, value, name=name)
 
 
@@ -86,10 +90,12 @@ def _filled(number: int, shape: Any, dtype: Any, name: str) -> Tensor:
 
 
 def zeros(shape: Any, dtype: Any = dtypes.float32, name: str | None = None) -> Tensor:
+    """A tensor of zeros."""
     return _filled(0, shape, dtype, name or "zeros")
 
 
 def ones(shape: Any, dtype: Any = dtypes.float32, name: str | None = None) -> Tensor:
+    """A tensor of ones."""
     return _filled(1, shape, dtype, name or "ones")
 
 
@@ -104,6 +110,7 @@ define("OnesLike", lambda xp, x: xp.ones(x.shape, x.dtype), rules.same, gradient
 def zeros_like(
     tensor: TensorLike, dtype: Any = None, name: str | None = None, optimize: bool = True
 ) -> Tensor:
+    """Zeros in the shape of another tensor."""
     with name_scope(name, "zeros_like", [tensor]) as scope:
         tensor = convert_to_tensor(tensor, name="tensor")
         dtype = dtypes.as_dtype(dtype or tensor.dtype).base_dtype
@@ -117,6 +124,7 @@ def zeros_like(
 def ones_like(
     tensor: TensorLike, dtype: Any = None, name: str | None = None, optimize: bool = True
 ) -> Tensor:
+    """Ones in the shape of another tensor."""
     with name_scope(name, "ones_like", [tensor]) as scope:
         tensor = convert_to_tensor(tensor, name="tensor")
         return ones(shaping.shape(tensor), dtype or tensor.dtype, scope)
@@ -148,6 +156,7 @@ def _range_shape(*bounds: Tensor) -> Dims:
 define("Range", _range, _range_shape, static=[0, 1, 2], gradient=None)
 
 
+@unshadowed
 def range_(
     start: TensorLike,
     limit: TensorLike = None,
@@ -155,6 +164,7 @@ def range_(
     dtype: Any = None,
     name: str | None = "range",
 ) -> Tensor:
+    """The numbers from `start` up to, and without, `limit`."""
     if limit is None:
         start, limit = 0, start
     given = {"start": start, "limit": limit, "delta": delta}
@@ -178,4 +188,5 @@ define("LinSpace", _linspace, lambda a, b, num: (rules.known(num),), static=[2],
 
 
 def linspace(start: TensorLike, stop: TensorLike, num: TensorLike, name: Any = None) -> Tensor:
+    """`num` evenly spaced numbers, with both ends among them."""
     return apply("LinSpace", start, stop, num, name=name)

@@ -68,6 +68,7 @@ define("Assert", _assert, stateful=True, only_checks=True, sees_constants=True)
 
 
 def Assert(condition: TensorLike, data: Any, summarize: Any = None, name: Any = None) -> Operation:
+    """An op that fails, and shows `data`, if the condition is false."""
     with name_scope(name, "Assert", [condition]):
         op = apply("Assert", condition, list(data), summarize=summarize)
         # Unless the data is on the host anyway, TensorFlow puts it behind a cond.
@@ -99,6 +100,7 @@ def Print(
     summarize: int | None = None,
     name: str | None = None,
 ) -> Tensor:
+    """`input_`, which also prints `data` to standard error when it is computed."""
     options = {"message": message, "first_n": first_n, "summarize": summarize}
     return apply("Print", input_, data, name=name, **options)
 
@@ -116,4 +118,5 @@ define("CheckNumerics", _check_numerics, rules.same, stateful=True)
 
 
 def check_numerics(tensor: TensorLike, message: str, name: str | None = None) -> Tensor:
+    """`tensor`, but the run fails if it holds a NaN or an infinity."""
     return apply("CheckNumerics", tensor, message=message, name=name)

@@ -13,6 +13,7 @@ from tf1compat.ops.arrays.gathering import gather
 from tf1compat.ops.control.loops import counted_as_loop, scan_over
 from tf1compat.ops.control.ordering import identity, stop_gradient
 from tf1compat.ops.derivatives.gradients import gradients
+from tf1compat.ops.naming import named
 
 Function = Callable[..., Any]
 
@@ -45,6 +46,7 @@ def map_fn(
     infer_shape: bool = True,
     name: str | None = None,
 ) -> Any:
+    """The results of `fn` for each row of `elems`, stacked."""
     with name_scope(name, "map", nest.flatten(elems)):
         elems = _sequences(fn, elems)
         kinds = dtype or nest.map_structure(lambda x: x.dtype, elems)
@@ -61,6 +63,7 @@ def _of_type(dtype: Any, value: Any) -> Any:
 
 
 def vectorized_map(fn: Function, elems: Any) -> Any:
+    """Like `map_fn`, but the results may have any type and structure."""
     with name_scope("loop_body", values=nest.flatten(elems)):
         return scan_over(lambda _, slices: ((), fn(slices)), (), _sequences(fn, elems))[1]
 
@@ -86,6 +89,7 @@ def scan(
     reverse: bool = False,
     name: str | None = None,
 ) -> Any:
+    """Every running total that `fn` makes from the rows of `elems`, stacked."""
     with name_scope(name, "scan", nest.flatten(elems)):
         elems = _sequences(fn, elems)
         first, elems = _split_off(elems, reverse) if initializer is None else (initializer, elems)
@@ -123,7 +127,8 @@ def _fold(default_name: str, reverse: bool) -> Function:
                 total, _ = scan_over(lambda a, x: (fn(a, x), ()), initializer, elems, reverse)
             return _finished(total, back_prop)
 
-    return fold
+    start = "last" if reverse else "first"
+    return named(fold, default_name, f"Combine the rows of `elems` with `fn`, from the {start} on.")
 
 
 foldl, foldr = _fold("foldl", reverse=False), _fold("foldr", reverse=True)
@@ -137,6 +142,8 @@ def hessians(
     gate_gradients: bool = False,
     aggregation_method: Any = None,
 ) -> list[Any]:
+    """For each of `xs`, the second derivatives of the sum of `ys`."""
+
     def hessian(x: Any, slope: Any) -> Any:
         flat, sizes = shaping.reshape(slope, [-1]), shaping.shape(x)
 

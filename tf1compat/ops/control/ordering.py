@@ -14,6 +14,7 @@ from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.graph.registry import define
 from tf1compat.graph.scopes import control_dependencies, graph_of, name_scope
 from tf1compat.ops import rules
+from tf1compat.ops.naming import unshadowed
 
 
 def pass_gradients(op: Operation, *gradients: Any) -> list[Any]:
@@ -35,30 +36,36 @@ define(
 
 
 def identity(input: TensorLike, name: str | None = None) -> Tensor:
+    """The same value from a new op, which takes the current control dependencies."""
     if hasattr(input, "with_values"):  # A SparseTensor.
         return nest.map_structure(identity, input, expand_composites=True)
     return apply("Identity", input, name=name)
 
 
 def identity_n(input: Sequence[TensorLike], name: str | None = None) -> list[Tensor]:
+    """`identity` for a list of tensors, in one op."""
     return apply("IdentityN", input, name=name)
 
 
 def stop_gradient(input: TensorLike, name: str | None = None) -> Tensor:
+    """The same value, which gradients treat as a constant."""
     return apply("StopGradient", input, name=name)
 
 
 def no_op(name: str | None = None) -> Operation:
+    """An op that only waits for its control dependencies."""
     return apply("NoOp", name=name)
 
 
 def group(*inputs: Any, name: str | None = None) -> Operation:
+    """One op that runs all of these."""
     members = nest.flatten(inputs, expand_composites=True)
     with name_scope(name, "group_deps", members) as scope, control_dependencies(members):
         return no_op(scope)
 
 
 def with_dependencies(dependencies: Sequence[Any], output_tensor: Any, name: Any = None) -> Any:
+    """`output_tensor`, once the dependencies have run."""
     with name_scope(name, "control_dependency", [output_tensor]) as scope:
         with control_dependencies(dependencies):
             if hasattr(output_tensor, "components"):
@@ -66,6 +73,7 @@ def with_dependencies(dependencies: Sequence[Any], output_tensor: Any, name: Any
             return identity(output_tensor, scope)
 
 
+@unshadowed
 def tuple_(
     tensors: Sequence[Any], name: str | None = None, control_inputs: Any = None
 ) -> list[Any]:

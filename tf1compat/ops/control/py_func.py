@@ -101,6 +101,7 @@ def py_func(
     stateful: bool = True,
     name: str | None = None,
 ) -> Any:
+    """Call a Python function on NumPy arrays during a run."""
     token = remember(graph_of(inp), func)
     several, op_type = isinstance(Tout, list | tuple), "PyFunc" if stateful else "PyFuncStateless"
     outputs = apply(op_type, inp, token=token, Tout=Tout if several else [Tout], name=name)
@@ -110,6 +111,7 @@ def py_func(
 
 
 def numpy_function(func: Callable[..., Any], inp: Any, Tout: Any, name: str | None = None) -> Any:
+    """`py_func`, always stateful."""
     return py_func(func, inp, Tout, name=name)
 
 
@@ -125,6 +127,7 @@ def _refuse_gradient(op: Operation, *gradients: Any) -> Any:
 
 
 def py_function(func: Callable[..., Any], inp: Any, Tout: Any, name: str | None = None) -> Any:
+    """Like `py_func`, but the arguments have `.numpy()` and the results are cast."""
     types = [dtypes.as_dtype(x).numpy for x in (Tout if isinstance(Tout, list | tuple) else [Tout])]
 
     def call(*arguments: Any) -> list[np.ndarray]:

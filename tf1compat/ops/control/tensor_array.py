@@ -124,6 +124,8 @@ define("ArraySize", lambda xp, array: array.shape[0], rules.scalar, shape_only=T
 
 
 class TensorArray:
+    """A list of tensors for loops. Each write returns the array to use from then on."""
+
     def __init__(
         self,
         dtype: Any,

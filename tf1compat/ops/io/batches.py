@@ -122,10 +122,12 @@ define(
 
 
 def serialize_sparse(sp_input: Any, name: Any = None, out_type: Any = dtypes.string) -> Tensor:
+    """A sparse tensor as three strings."""
     return apply("SerializeSparse", *as_sparse(sp_input).components, name=name, out_type=out_type)
 
 
 def serialize_many_sparse(sp_input: Any, name: Any = None, out_type: Any = dtypes.string) -> Tensor:
+    """Three strings for each row of a sparse tensor."""
     parts = as_sparse(sp_input).components
     return apply("SerializeManySparse", *parts, name=name, out_type=out_type)
 
@@ -133,6 +135,7 @@ def serialize_many_sparse(sp_input: Any, name: Any = None, out_type: Any = dtype
 def deserialize_many_sparse(
     serialized_sparse: Any, dtype: Any, rank: int | None = None, name: str | None = None
 ) -> SparseTensor:
+    """One sparse tensor from the strings of its rows."""
     indices, values, shape = apply("DeserializeSparse", serialized_sparse, dtype=dtype, name=name)
     indices.set_shape([None, rank])
     shape.set_shape([rank])

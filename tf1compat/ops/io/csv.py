@@ -116,6 +116,7 @@ def decode_csv(
     na_value: str = "",
     select_cols: Sequence[int] | None = None,
 ) -> list[Tensor]:
+    """A tensor for each column of comma-separated lines, typed like its default."""
     return apply(
         "DecodeCSV",
         records,

@@ -45,10 +45,12 @@ _define("WriteFile", _write, stateful=True)
 
 
 def read_file(filename: TensorLike, name: str | None = None) -> Tensor:
+    """All the bytes of a file, as a scalar."""
     return apply("ReadFile", filename, name=name)
 
 
 def write_file(filename: TensorLike, contents: TensorLike, name: str | None = None) -> Operation:
+    """An op that stores a string as a file, and makes the folders for it."""
     return apply("WriteFile", filename, contents, name=name)
 
 
@@ -75,6 +77,7 @@ def decode_raw(
     name: str | None = None,
     bytes: TensorLike = None,
 ) -> Tensor:
+    """The bytes of each string, read as a vector of numbers."""
     if out_type is None:
         raise ValueError("decode_raw() missing 1 positional argument: 'out_type'")
     strings = rules.either("input_bytes", input_bytes, "bytes", bytes)
@@ -104,12 +107,15 @@ _define("ParseTensor", _parse_tensor)
 
 
 def decode_compressed(bytes: TensorLike, compression_type: str = "", name: Any = None) -> Tensor:
+    """Inflate each string from ZLIB or GZIP."""
     return apply("DecodeCompressed", bytes, compression_type=compression_type, name=name)
 
 
 def serialize_tensor(tensor: TensorLike, name: str | None = None) -> Tensor:
+    """A tensor as the bytes of a TensorProto."""
     return apply("SerializeTensor", tensor, name=name)
 
 
 def parse_tensor(serialized: TensorLike, out_type: Any, name: str | None = None) -> Tensor:
+    """The tensor that `serialize_tensor` wrote."""
     return apply("ParseTensor", serialized, out_type=out_type, name=name)

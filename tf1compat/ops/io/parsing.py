@@ -25,16 +25,22 @@ from tf1compat.ops.sparsity.sparse_layout import sparse_reorder
 
 
 class VarLenFeature(NamedTuple):
+    """A feature of any length, parsed as a sparse tensor."""
+
     dtype: Any
 
 
 class FixedLenFeature(NamedTuple):
+    """A feature of one known shape, parsed as a dense tensor."""
+
     shape: Any
     dtype: Any
     default_value: Any = None
 
 
 class FixedLenSequenceFeature(NamedTuple):
+    """Any number of steps of one known shape, padded to a dense tensor."""
+
     shape: Any
     dtype: Any
     allow_missing: bool = False
@@ -42,6 +48,8 @@ class FixedLenSequenceFeature(NamedTuple):
 
 
 class SparseFeature(NamedTuple):
+    """A sparse tensor whose indices and values are separate features."""
+
     index_key: Any
     value_key: str
     dtype: Any
@@ -135,6 +143,7 @@ def _required(features: Features) -> _Request:
 def parse_example(
     serialized: TensorLike, features: Features, name: Any = None, example_names: Any = None
 ) -> dict[str, Any]:
+    """A tensor for each feature in a batch of serialized Examples."""
     wanted = _required(features)
     with name_scope(name, "ParseExample", [serialized]):
         outputs = apply(
@@ -153,6 +162,7 @@ def parse_example(
 def parse_single_example(
     serialized: TensorLike, features: Features, name: Any = None, example_names: Any = None
 ) -> dict[str, Any]:
+    """A tensor for each feature in one serialized Example."""
     wanted = _required(features)
     with name_scope(name, "ParseSingleExample", [serialized]):
         outputs = apply(
@@ -197,6 +207,7 @@ def parse_single_sequence_example(
     example_name: Any = None,
     name: str | None = None,
 ) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The context and the feature lists of one serialized SequenceExample."""
     wanted = _SequenceRequest(context_features, sequence_features)
     with name_scope(name, "ParseSingleSequenceExample", [serialized]):
         label = "" if example_name is None else example_name
@@ -212,6 +223,7 @@ def parse_sequence_example(
     example_names: Any = None,
     name: str | None = None,
 ) -> tuple[dict[str, Any], dict[str, Any], dict[str, Tensor]]:
+    """The context, feature lists and lengths of a batch of SequenceExamples."""
     wanted = _SequenceRequest(context_features, sequence_features)
     attrs = {**wanted.attrs, "feature_list_dense_missing_assumed_empty": wanted.optional}
     for kind, keys in wanted.keys.items():

@@ -15,6 +15,7 @@ from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
 from tf1compat.ops import rules
 from tf1compat.ops.arrays import sources
+from tf1compat.ops.naming import named, unshadowed
 
 
 def _complex(xp: Any, real: Array, imag: Array) -> Array:
@@ -27,13 +28,15 @@ def _complex(xp: Any, real: Array, imag: Array) -> Array:
 define("Complex", _complex, rules.broadcast)
 
 
+@unshadowed
 def complex_(real: TensorLike, imag: TensorLike, name: str | None = None) -> Tensor:
+    """Complex numbers from their two parts."""
     real, imag = convert_to_tensor(real, name="real"), convert_to_tensor(imag, name="imag")
     wide = real.dtype.base_dtype is dtypes.float64
     return apply("Complex", real, imag, Tout="complex128" if wide else "complex64", name=name)
 
 
-def _part(op_type: str, of_real: Callable[[Tensor], Tensor]) -> Callable[..., Tensor]:
+def _part(op_type: str, of_real: Callable[[Tensor], Tensor], doc: str) -> Callable[..., Tensor]:
     define(op_type, lambda xp, x: getattr(xp, op_type.lower())(x), rules.same)
 
     def build(input: TensorLike, name: str | None = None) -> Tensor:
@@ -43,8 +46,9 @@ def _part(op_type: str, of_real: Callable[[Tensor], Tensor]) -> Callable[..., Te
                 return apply(op_type, x, Tout=x.dtype.real_dtype, name=scope)
             return of_real(x)
 
-    return build
+    return named(build, op_type, doc)
 
 
-real = _part("Real", lambda x: x)
-imag, angle = _part("Imag", sources.zeros_like), _part("Angle", sources.zeros_like)
+real = _part("Real", lambda x: x, "The real part of each element.")
+imag = _part("Imag", sources.zeros_like, "The imaginary part of each element.")
+angle = _part("Angle", sources.zeros_like, "The phase of each element, in radians.")

@@ -77,10 +77,12 @@ define("MatrixBandPart", _band_part, rules.same)
 
 
 def diag(diagonal: TensorLike, name: str | None = None) -> Tensor:
+    """A tensor of twice the rank, with these values on its diagonal."""
     return apply("Diag", diagonal, name=name)
 
 
 def diag_part(input: TensorLike, name: str | None = None) -> Tensor:
+    """The diagonal of a tensor whose two halves of axes are alike."""
     return apply("DiagPart", input, name=name)
 
 
@@ -92,6 +94,7 @@ def matrix_diag(
     num_cols: int = -1,
     padding_value: Any = 0,
 ) -> Tensor:
+    """Matrices that have these diagonals and are zero elsewhere."""
     refuse("matrix_diag", k=k != 0, num_rows=num_rows != -1, num_cols=num_cols != -1)
     refuse("matrix_diag", padding_value=padding_value != 0)
     return apply("MatrixDiag", diagonal, name=name)
@@ -100,6 +103,7 @@ def matrix_diag(
 def matrix_diag_part(
     input: TensorLike, name: str | None = "diag_part", k: int = 0, padding_value: Any = 0
 ) -> Tensor:
+    """The diagonal of each matrix."""
     refuse("matrix_diag_part", k=k != 0)
     return apply("MatrixDiagPart", input, name=name)
 
@@ -107,6 +111,7 @@ def matrix_diag_part(
 def matrix_set_diag(
     input: TensorLike, diagonal: TensorLike, name: str | None = "set_diag", k: int = 0
 ) -> Tensor:
+    """The matrices with another diagonal."""
     refuse("matrix_set_diag", k=k != 0)
     return apply("MatrixSetDiag", input, diagonal, name=name)
 
@@ -114,10 +119,12 @@ def matrix_set_diag(
 def matrix_band_part(
     input: TensorLike, num_lower: TensorLike, num_upper: TensorLike, name: str | None = None
 ) -> Tensor:
+    """Keep so many diagonals below and above the main one, and zero the others."""
     return apply("MatrixBandPart", input, num_lower, num_upper, name=name)
 
 
 def trace(x: TensorLike, name: str | None = None) -> Tensor:
+    """The sum of each matrix's diagonal."""
     with name_scope(name, "Trace", [x]) as scope:
         diagonal = matrix_diag_part(convert_to_tensor(x, name="x"))
         return reductions.reduce_sum(diagonal, [-1], name=scope)
@@ -130,6 +137,7 @@ def eye(
     dtype: Any = dtypes.float32,
     name: str | None = None,
 ) -> Tensor:
+    """Identity matrices."""
     sizes = [num_rows, num_rows if num_columns is None else num_columns]
     batch: Any = [] if batch_shape is None else batch_shape
     if not all(is_tensor(n) or isinstance(n, int | np.integer | shapes.Dimension) for n in sizes):
@@ -151,6 +159,7 @@ def eye(
 def matrix_transpose(
     a: TensorLike, name: str | None = "matrix_transpose", conjugate: bool = False
 ) -> Tensor:
+    """Swap the last two axes."""
     with name_scope(name, "matrix_transpose", [a]):
         a = convert_to_tensor(a, name="a")
         if a.rank is None:
@@ -164,5 +173,6 @@ def matrix_transpose(
 
 
 def adjoint(matrix: TensorLike, name: str | None = None) -> Tensor:
+    """The conjugate transpose of each matrix."""
     with name_scope(name, "adjoint", [matrix]):
         return matrix_transpose(matrix, conjugate=True)

@@ -22,8 +22,10 @@ from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
 from tf1compat.ops import rules
 from tf1compat.ops.math import rounding
+from tf1compat.ops.naming import named, unshadowed
 
 Kernel = Callable[..., Array]
+Builder = Callable[..., Tensor]
 
 
 def kinked(forward: Kernel, tangent: Kernel) -> Kernel:
@@ -52,20 +54,13 @@ def _named(name: str) -> Kernel:
     return lambda xp, *inputs: getattr(xp, name)(*inputs)
 
 
-def unary(op_type: str, kernel: Kernel | str, **properties: Any) -> Callable[..., Tensor]:
-    """Define an op and return its builder. A kernel given as text is NumPy's of that name."""
+def define_unary(op_type: str, kernel: Kernel | str, **properties: Any) -> None:
+    """A kernel given as text is NumPy's of that name."""
     define(op_type, _named(kernel) if isinstance(kernel, str) else kernel, rules.same, **properties)
 
-    def build(x: TensorLike, name: str | None = None) -> Tensor:
-        if hasattr(x, "with_values"):  # A SparseTensor.
-            return x.with_values(apply(op_type, x.values, name=name))
-        return apply(op_type, x, name=name)
 
-    return build
-
-
-def binary(op_types: str, kernel: Kernel | str, **properties: Any) -> Callable[..., Tensor]:
-    """Like `unary`, with broadcasting. The kernel must take `xp`."""
+def define_binary(op_types: str, kernel: Kernel | str, **properties: Any) -> None:
+    """Like `define_unary`, with broadcasting. The kernel must take `xp`."""
     function = _named(kernel) if isinstance(kernel, str) else kernel
 
     def checked(xp: Any, x: Array, y: Array) -> Array:
@@ -77,62 +72,101 @@ def binary(op_types: str, kernel: Kernel | str, **properties: Any) -> Callable[.
 
     define(op_types, checked, rules.broadcast, **properties)
 
-    def build(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-        return apply(op_types.split()[0], x, y, name=name)
 
-    return build
+def _to_values(op_type: str, x: TensorLike, name: str | None) -> Tensor:
+    if hasattr(x, "with_values"):  # A SparseTensor.
+        return x.with_values(apply(op_type, x.values, name=name))
+    return apply(op_type, x, name=name)
+
+
+def unary(op_type: str, kernel: Kernel | str, doc: str, title: str = "", **more: Any) -> Builder:
+    """Define an op and return its builder, which is named after it unless it has a `title`."""
+    define_unary(op_type, kernel, **more)
+
+    def build(x: TensorLike, name: str | None = None) -> Tensor:
+        return _to_values(op_type, x, name)
+
+    return named(build, title or op_type, doc)
+
+
+def binary(op_types: str, kernel: Kernel | str, doc: str, title: str = "", **more: Any) -> Builder:
+    define_binary(op_types, kernel, **more)
+    op_type = op_types.split()[0]
+
+    def build(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+        return apply(op_type, x, y, name=name)
+
+    return named(build, title or op_type, doc)
 
 
 def _sigmoid(xp: Any, x: Array) -> Array:
     return 1 / (1 + np.exp(-x)) if xp is np else lax.logistic(x)
 
 
-_abs = kinked(_named("abs"), lambda x, dx: jnp.sign(x) * dx)
-_real_abs = unary("Abs", _abs)
-define("ComplexAbs", _named("abs"), rules.same)
-negative = unary("Neg", "negative")
-square = unary("Square", lambda xp, x: rounding.product(xp, x, x))
-sqrt = unary("Sqrt", _with_pole(_named("sqrt"), lambda y: 0.5 / y))
-rsqrt = unary(
-    "Rsqrt",
-    _with_pole(lambda xp, x: 1 / np.sqrt(x) if xp is np else lax.rsqrt(x), lambda y: -0.5 * y**3),
+_sqrt = _with_pole(_named("sqrt"), lambda y: 0.5 / y)
+_rsqrt = _with_pole(
+    lambda xp, x: 1 / np.sqrt(x) if xp is np else lax.rsqrt(x), lambda y: -0.5 * y**3
 )
 _reciprocal = _with_pole(lambda xp, x: 1 / x, lambda y: -y * y)
-reciprocal = unary("Reciprocal", _reciprocal)
-define("Inv", _reciprocal, rules.same)
-exp, expm1 = unary("Exp", "exp"), unary("Expm1", "expm1")
-log, log1p = unary("Log", "log"), unary("Log1p", "log1p")
-sin, cos, tan = unary("Sin", "sin"), unary("Cos", "cos"), unary("Tan", "tan")
-asin, acos, atan = unary("Asin", "arcsin"), unary("Acos", "arccos"), unary("Atan", "arctan")
-sinh, cosh, tanh = unary("Sinh", "sinh"), unary("Cosh", "cosh"), unary("Tanh", "tanh")
-asinh, acosh = unary("Asinh", "arcsinh"), unary("Acosh", "arccosh")
-atanh = unary("Atanh", "arctanh")
-sigmoid = unary("Sigmoid", _sigmoid)
-sign = unary("Sign", "sign")
-floor, ceil = unary("Floor", "floor", gradient=None), unary("Ceil", "ceil", gradient=None)
-rint, _round = unary("Rint", "rint", gradient=None), unary("Round", "round", gradient=None)
-is_nan, is_inf = unary("IsNan", "isnan"), unary("IsInf", "isinf")
-is_finite = unary("IsFinite", "isfinite")
-logical_not = unary("LogicalNot", "logical_not")
-_conj = unary("Conj", "conj")
+define_unary("Abs", kinked(_named("abs"), lambda x, dx: jnp.sign(x) * dx))
+define_unary("ComplexAbs", "abs")
+define_unary("Conj", "conj")
+define_unary("Inv", _reciprocal)
+define_unary("Round", "round", gradient=None)
+
+negative = unary("Neg", "negative", "Each element with its sign reversed.", "negative")
+square = unary("Square", lambda xp, x: rounding.product(xp, x, x), "Each element times itself.")
+sqrt = unary("Sqrt", _sqrt, "The square root of each element.")
+rsqrt = unary("Rsqrt", _rsqrt, "One over the square root of each element.")
+reciprocal = unary("Reciprocal", _reciprocal, "One over each element.")
+exp = unary("Exp", "exp", "e to the power of each element.")
+expm1 = unary("Expm1", "expm1", "exp(x) - 1, accurate near zero.")
+log = unary("Log", "log", "The natural logarithm of each element.")
+log1p = unary("Log1p", "log1p", "log(1 + x), accurate near zero.")
+sin = unary("Sin", "sin", "The sine of angles in radians.")
+cos = unary("Cos", "cos", "The cosine of angles in radians.")
+tan = unary("Tan", "tan", "The tangent of angles in radians.")
+asin = unary("Asin", "arcsin", "The angles that have these sines.")
+acos = unary("Acos", "arccos", "The angles that have these cosines.")
+atan = unary("Atan", "arctan", "The angles that have these tangents.")
+sinh = unary("Sinh", "sinh", "(exp(x) - exp(-x)) / 2.")
+cosh = unary("Cosh", "cosh", "(exp(x) + exp(-x)) / 2.")
+tanh = unary("Tanh", "tanh", "sinh(x) / cosh(x), which lies between -1 and 1.")
+asinh = unary("Asinh", "arcsinh", "The inverse of `sinh`.")
+acosh = unary("Acosh", "arccosh", "The inverse of `cosh`.")
+atanh = unary("Atanh", "arctanh", "The inverse of `tanh`.")
+sigmoid = unary("Sigmoid", _sigmoid, "1 / (1 + exp(-x)), which lies between 0 and 1.")
+sign = unary("Sign", "sign", "Each element over its magnitude, and zero at zero.")
+floor = unary("Floor", "floor", "Each element rounded down.", gradient=None)
+ceil = unary("Ceil", "ceil", "Each element rounded up.", gradient=None)
+rint = unary("Rint", "rint", "The nearest whole numbers. Halves go to even ones.", gradient=None)
+is_nan = unary("IsNan", "isnan", "True where an element is NaN.")
+is_inf = unary("IsInf", "isinf", "True where an element is infinite.")
+is_finite = unary("IsFinite", "isfinite", "True where an element is neither infinite nor NaN.")
+logical_not = unary("LogicalNot", "logical_not", "True where `x` is false.")
 
 
+@unshadowed
 def abs_(x: TensorLike, name: str | None = None) -> Tensor:
+    """The magnitude of each element."""
     with name_scope(name, "Abs", [x]) as scope:
         x = x if hasattr(x, "with_values") else convert_to_tensor(x, name="x")
         if x.dtype.is_complex:
             return apply("ComplexAbs", x, Tout=x.dtype.real_dtype, name=scope)
-        return _real_abs(x, scope)
+        return _to_values("Abs", x, scope)
 
 
+@unshadowed
 def round_(x: TensorLike, name: str | None = None) -> Tensor:
+    """The nearest whole numbers. Halves go to even ones."""
     x = convert_to_tensor(x, name="x")
-    return x if x.dtype.is_integer else _round(x, name)
+    return x if x.dtype.is_integer else apply("Round", x, name=name)
 
 
 def conj(x: TensorLike, name: str | None = None) -> Tensor:
+    """Each element with the sign of its imaginary part reversed."""
     x = convert_to_tensor(x, name="x")
-    return _conj(x, name) if x.dtype.is_complex else x
+    return apply("Conj", x, name=name) if x.dtype.is_complex else x
 
 
 def _as_written(function: Kernel) -> Kernel:
@@ -155,10 +189,12 @@ def _dividing(function: Kernel) -> Kernel:
     return kernel
 
 
+@_dividing
 def _truncated_quotient(xp: Any, x: Array, y: Array) -> Array:
     return (x - xp.fmod(x, y)) // y if x.dtype.kind in "iu" else rounding.quotient(xp, x, y)
 
 
+@_dividing
 def _floored_quotient(xp: Any, x: Array, y: Array) -> Array:
     return x // y if x.dtype.kind in "iu" else xp.floor(rounding.quotient(xp, x, y))
 
@@ -193,28 +229,48 @@ _general_power.defjvps(
     lambda dy, z, x, y: dy * z * jnp.log(jnp.where(x != 0 if x.dtype.kind == "c" else x > 0, x, 1)),
 )
 
-add = binary("Add AddV2", _as_written(operator.add), sees_constants=True)
-subtract = binary("Sub", _as_written(operator.sub), sees_constants=True)
-multiply = binary("Mul", rounding.product)
-realdiv = binary("RealDiv Div", _dividing(_truncated_quotient))
-truncatediv = binary("TruncateDiv", _dividing(_truncated_quotient), gradient=None)
-floor_div = binary("FloorDiv", _dividing(_floored_quotient), gradient=None)
-floormod = binary("FloorMod", _dividing(_named("mod")))
-truncatemod = binary("TruncateMod Mod", _dividing(_named("fmod")), gradient=None)
-_div_no_nan = binary("DivNoNan", _quotient_or_zero)
-pow_ = binary("Pow", _power, sees_constants=True)
-squared_difference = binary(
-    "SquaredDifference", lambda xp, x, y: rounding.product(xp, x - y, xp.conj(x - y))
+
+def _squared_difference(xp: Any, x: Array, y: Array) -> Array:
+    return rounding.product(xp, x - y, xp.conj(x - y))
+
+
+define_binary("DivNoNan", _quotient_or_zero)
+add = binary("Add AddV2", _as_written(operator.add), "x + y.", sees_constants=True)
+subtract = binary("Sub", _as_written(operator.sub), "x - y.", "subtract", sees_constants=True)
+multiply = binary("Mul", rounding.product, "x * y, element by element.", "multiply")
+realdiv = binary("RealDiv Div", _truncated_quotient, "x / y, in the type of the inputs.", "realdiv")
+truncatediv = binary(
+    "TruncateDiv",
+    _truncated_quotient,
+    "x / y. Integers round toward zero.",
+    "truncatediv",
+    gradient=None,
 )
-maximum = binary("Maximum", _first_unless(operator.lt, operator.ge))
-minimum = binary("Minimum", _first_unless(operator.gt, operator.le))
-equal, not_equal = binary("Equal", "equal"), binary("NotEqual", "not_equal")
-less, less_equal = binary("Less", "less"), binary("LessEqual", "less_equal")
-greater, greater_equal = binary("Greater", "greater"), binary("GreaterEqual", "greater_equal")
-logical_and, logical_or = binary("LogicalAnd", "logical_and"), binary("LogicalOr", "logical_or")
+floor_div = binary("FloorDiv", _floored_quotient, "x / y, rounded down.", gradient=None)
+floormod = binary("FloorMod", _dividing(_named("mod")), "The remainder with y's sign.", "floormod")
+truncatemod = binary(
+    "TruncateMod Mod",
+    _dividing(_named("fmod")),
+    "The remainder with x's sign.",
+    "truncatemod",
+    gradient=None,
+)
+pow_ = binary("Pow", _power, "x to the power of y.", "pow_", sees_constants=True)
+squared_difference = binary("SquaredDifference", _squared_difference, "(x - y) squared.")
+maximum = binary("Maximum", _first_unless(operator.lt, operator.ge), "The larger of each pair.")
+minimum = binary("Minimum", _first_unless(operator.gt, operator.le), "The smaller of each pair.")
+equal = binary("Equal", "equal", "True where x == y.")
+not_equal = binary("NotEqual", "not_equal", "True where x != y.")
+less = binary("Less", "less", "True where x < y.")
+less_equal = binary("LessEqual", "less_equal", "True where x <= y.")
+greater = binary("Greater", "greater", "True where x > y.")
+greater_equal = binary("GreaterEqual", "greater_equal", "True where x >= y.")
+logical_and = binary("LogicalAnd", "logical_and", "True where both are true.")
+logical_or = binary("LogicalOr", "logical_or", "True where either is true.")
 
 
 def logical_xor(x: TensorLike, y: TensorLike, name: str | None = "LogicalXor") -> Tensor:
+    """True where just one is true."""
     with name_scope(name, "LogicalXor", [x, y]) as scope:
         return logical_and(logical_or(x, y), logical_not(logical_and(x, y)), scope)
 
@@ -228,6 +284,7 @@ def _same_typed(x: TensorLike, y: TensorLike) -> tuple[Tensor, Tensor]:
 
 
 def truediv(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """x / y as in Python 3: integers become floats."""
     with name_scope(name, "truediv", [x, y]) as scope:
         x, y = _same_typed(x, y)
         if x.dtype.is_integer:
@@ -237,22 +294,26 @@ def truediv(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
 
 
 def divide(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """x / y, with the meaning that the operator has."""
     return x / y if name is None else truediv(x, y, name)
 
 
 def div(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """x / y as in Python 2: integers are rounded down."""
     with name_scope(name, "div", [x, y]) as scope:
         x, y = _same_typed(x, y)
         return (floor_div if x.dtype.is_integer else realdiv)(x, y, scope)
 
 
 def floordiv(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """x // y."""
     return floor_div(x, y, name or "floordiv")
 
 
 def div_no_nan(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """x / y, or 0 if y is 0."""
     with name_scope(name, "div_no_nan", [x, y]) as scope:
-        return _div_no_nan(*_same_typed(x, y), scope)
+        return apply("DivNoNan", *_same_typed(x, y), name=scope)
 
 
 def _add_n(xp: Any, terms: list[Array]) -> Array:
@@ -264,6 +325,7 @@ define("AddN", _add_n, lambda terms: rules.merged(*terms))
 
 
 def add_n(inputs: Sequence[TensorLike], name: str | None = None) -> Tensor:
+    """The sum of a list of tensors of one shape."""
     if not isinstance(inputs, list | tuple) or not inputs:
         raise ValueError("inputs must be a list of at least one Tensor/IndexedSlices")
     terms = [convert_to_tensor(term) for term in inputs]
@@ -290,6 +352,7 @@ define("Cast", _cast, rules.same)
 
 
 def cast(x: TensorLike, dtype: Any, name: str | None = None) -> Any:
+    """`x` in another type. Floats become integers by dropping their fractions."""
     dtype = dtypes.as_dtype(dtype).base_dtype
     if isinstance(x, Operand) and x.dtype is dtype:  # type: ignore[attr-defined]
         return x
@@ -301,8 +364,11 @@ def cast(x: TensorLike, dtype: Any, name: str | None = None) -> Any:
         return x if x.dtype.base_dtype is dtype else apply("Cast", x, DstT=dtype, name=scope)
 
 
-def _caster(dtype: dtypes.DType, default_name: str) -> Callable[..., Tensor]:
-    return lambda x, name=default_name: cast(x, dtype, name)
+def _caster(dtype: dtypes.DType, default_name: str) -> Builder:
+    def build(x: TensorLike, name: str | None = default_name) -> Tensor:
+        return cast(x, dtype, name)
+
+    return named(build, f"to_{default_name[2:].lower()}", f"`x` as {dtype.name}.")
 
 
 to_float, to_double = _caster(dtypes.float32, "ToFloat"), _caster(dtypes.float64, "ToDouble")
@@ -313,6 +379,7 @@ to_bfloat16 = _caster(dtypes.bfloat16, "ToBFloat16")
 
 
 def saturate_cast(value: TensorLike, dtype: Any, name: str | None = None) -> Tensor:
+    """Like `cast`, but values are first clipped to what the type can hold."""
     with name_scope(name, "saturate_cast", [value]) as scope:
         value, dtype = convert_to_tensor(value, name="value"), dtypes.as_dtype(dtype)
         if float(value.dtype.min) < float(dtype.min):

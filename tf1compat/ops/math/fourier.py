@@ -13,10 +13,17 @@ from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
 from tf1compat.ops.arrays import joining, shaping
+from tf1compat.ops.naming import named
 
 
 def _op_type(kind: str, rank: int) -> str:
     return kind.upper() + f"{rank}D" * (rank > 1)
+
+
+def _named(build: Callable[..., Tensor], kind: str, rank: int) -> Callable[..., Tensor]:
+    what = "inverse " * kind.startswith("i") + "Fourier transform" + " of real data" * ("r" in kind)
+    axes = ("axis", "two axes", "three axes")[rank - 1]
+    return named(build, _op_type(kind, rank).lower(), f"The {what} over the last {axes}.")
 
 
 def _complex(kind: str, rank: int) -> Callable[..., Tensor]:
@@ -25,7 +32,11 @@ def _complex(kind: str, rank: int) -> Callable[..., Tensor]:
         lambda xp, x: getattr(xp.fft, f"{kind}n")(x, axes=tuple(range(-rank, 0))),
         lambda x: rules.ranked(x, at_least=rank),
     )
-    return lambda input, name=None: apply(_op_type(kind, rank), input, name=name)
+
+    def build(input: TensorLike, name: str | None = None) -> Tensor:
+        return apply(_op_type(kind, rank), input, name=name)
+
+    return _named(build, kind, rank)
 
 
 def _real(kind: str, rank: int) -> Callable[..., Tensor]:
@@ -47,7 +58,7 @@ def _real(kind: str, rank: int) -> Callable[..., Tensor]:
             return apply(_op_type(kind, rank), x, fft_length, name=scope)
 
     define(_op_type(kind, rank), kernel, shape, static=[1])
-    return build
+    return _named(build, kind, rank)
 
 
 fft, fft2d, fft3d = (_complex("fft", rank) for rank in (1, 2, 3))

@@ -178,16 +178,19 @@ define("Cross", lambda xp, a, b: xp.cross(a, b), _cross_shape)
 
 
 def matrix_inverse(input: TensorLike, adjoint: bool = False, name: str | None = None) -> Tensor:
+    """The inverse of each matrix."""
     return apply("MatrixInverse", input, adjoint=adjoint, name=name)
 
 
 def matrix_solve(matrix: Any, rhs: Any, adjoint: bool = False, name: str | None = None) -> Tensor:
+    """The x for which matrix @ x is `rhs`."""
     return apply("MatrixSolve", matrix, rhs, adjoint=adjoint, name=name)
 
 
 def matrix_triangular_solve(
     matrix: TensorLike, rhs: TensorLike, lower: bool = True, adjoint: bool = False, name: Any = None
 ) -> Tensor:
+    """`matrix_solve`, reading only one triangle of the matrix."""
     return apply("MatrixTriangularSolve", matrix, rhs, lower=lower, adjoint=adjoint, name=name)
 
 
@@ -198,61 +201,74 @@ def matrix_solve_ls(
     fast: bool = True,
     name: Any = None,
 ) -> Tensor:
+    """The x that brings matrix @ x nearest to `rhs`, by least squares."""
     penalty = elementwise.cast(l2_regularizer, dtypes.float64)
     return apply("MatrixSolveLs", matrix, rhs, penalty, fast=fast, name=name)
 
 
 def cholesky(input: TensorLike, name: str | None = None) -> Tensor:
+    """The lower triangular L for which L @ adjoint(L) is the matrix."""
     return apply("Cholesky", input, name=name)
 
 
 def cholesky_solve(chol: TensorLike, rhs: TensorLike, name: str | None = None) -> Tensor:
+    """`matrix_solve`, given the matrix's Cholesky factor."""
     with name_scope(name, "cholesky_solve", [chol, rhs]):
         return matrix_triangular_solve(chol, matrix_triangular_solve(chol, rhs), adjoint=True)
 
 
 def matrix_determinant(input: TensorLike, name: str | None = None) -> Tensor:
+    """The determinant of each matrix."""
     return apply("MatrixDeterminant", input, name=name)
 
 
 def slogdet(input: TensorLike, name: str | None = None) -> LogMatrixDeterminant:
+    """The sign of each determinant, and the logarithm of its magnitude."""
     return LogMatrixDeterminant(*apply("LogMatrixDeterminant", input, name=name))
 
 
 def logdet(matrix: TensorLike, name: str | None = None) -> Tensor:
+    """The logarithm of the determinant of positive definite matrices."""
     with name_scope(name, "logdet", [matrix]):
         diagonal = real(diagonals.matrix_diag_part(cholesky(matrix)))
         return 2.0 * reductions.reduce_sum(elementwise.log(diagonal), [-1])
 
 
 def self_adjoint_eig(tensor: TensorLike, name: str | None = None) -> tuple[Tensor, ...]:
+    """The rising eigenvalues, and the eigenvectors, of Hermitian matrices."""
     return tuple(apply("SelfAdjointEigV2", tensor, name=name))
 
 
 def self_adjoint_eigvals(tensor: TensorLike, name: str | None = None) -> Tensor:
+    """The rising eigenvalues of Hermitian matrices."""
     return apply("SelfAdjointEigV2", tensor, compute_v=False, name=name)[0]
 
 
 def qr(input: TensorLike, full_matrices: bool = False, name: str | None = None) -> Qr:
+    """Each matrix as an orthonormal one times an upper triangular one."""
     return Qr(*apply("Qr", input, full_matrices=full_matrices, name=name))
 
 
 def svd(
     tensor: TensorLike, full_matrices: bool = False, compute_uv: bool = True, name: Any = None
 ) -> Any:
+    """The singular values of each matrix, with the left and right vectors."""
     s, u, v = apply("Svd", tensor, compute_uv=compute_uv, full_matrices=full_matrices, name=name)
     return (real(s), u, v) if compute_uv else real(s)
 
 
 def lu(input: TensorLike, output_idx_type: Any = dtypes.int32, name: str | None = None) -> Lu:
+    """Both triangular factors of each matrix in one, and the order of its rows."""
     return Lu(*apply("Lu", input, output_idx_type=output_idx_type, name=name))
 
 
 def expm(input: TensorLike, name: str | None = None) -> Tensor:
+    """The exponential of each matrix, as its power series defines it."""
     return apply("MatrixExponential", input, name=name)
 
 
 def cross(a: TensorLike, b: TensorLike, name: str | None = None) -> Tensor:
+    """The cross products of vectors of three elements."""
     return apply("Cross", a, b, name=name)
 
 
@@ -284,6 +300,7 @@ def norm(
     name: str | None = None,
     keep_dims: bool | None = None,
 ) -> Tensor:
+    """The norm of vectors along one axis, of matrices along two, or of all elements."""
     if isinstance(axis, tuple | list) and len(axis) == 2 and axis[0] != axis[1]:
         if ord not in ("euclidean", "fro", 1, 2, np.inf):
             raise ValueError(f"'ord' must be a supported matrix norm, got {ord}")

@@ -75,6 +75,7 @@ def matmul(
     b_is_sparse: bool = False,
     name: str | None = None,
 ) -> Tensor:
+    """The matrix product over the last two axes. The others broadcast."""
     if (transpose_a and adjoint_a) or (transpose_b and adjoint_b):
         raise ValueError("Only one of transpose and adjoint can be True for each matrix.")
     with name_scope(name, "MatMul", [a, b]) as scope:
@@ -98,6 +99,7 @@ def matvec(
     b_is_sparse: bool = False,
     name: str | None = None,
 ) -> Tensor:
+    """Matrices times vectors."""
     with name_scope(name, "MatVec", [a, b]):
         column = shaping.expand_dims(b, -1)
         return shaping.squeeze(matmul(a, column, transpose_a, adjoint_a=adjoint_a), -1)
@@ -140,6 +142,7 @@ define("Tensordot", _tensordot, _tensordot_shape, heavy=True)
 
 
 def tensordot(a: TensorLike, b: TensorLike, axes: Any, name: str | None = None) -> Tensor:
+    """Products, summed over pairs of axes."""
     with name_scope(name, "Tensordot", [a, b]) as scope:
         a, b = convert_to_tensor(a, name="a"), convert_to_tensor(b, name="b")
         if a.dtype.base_dtype is not b.dtype.base_dtype:
@@ -178,6 +181,7 @@ define("Einsum", _einsum, _einsum_shape, heavy=True)
 
 
 def einsum(equation: str, *inputs: TensorLike, name: str | None = None) -> Tensor:
+    """Products, summed over the indices that the equation's output lacks."""
     equation = equation.replace(" ", "")
     if not re.fullmatch(r"[a-zA-Z,.]+(->[a-zA-Z.]*)?", equation):
         raise ValueError(f"Indices have incorrect format: {equation}")
@@ -206,4 +210,5 @@ def sparse_matmul(
     b_is_sparse: bool = False,
     name: str | None = None,
 ) -> Tensor:
+    """`matmul` of two dense matrices that may hold many zeros."""
     return matmul(a, b, transpose_a, transpose_b, name=name or "SparseMatMul")

@@ -13,6 +13,7 @@ from tf1compat.graph.evaluation import require
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.ops import rules
+from tf1compat.ops.naming import named
 
 
 def _quantize(
@@ -52,11 +53,12 @@ def fake_quant_with_min_max_args(
     narrow_range: bool = False,
     name: Any = None,
 ) -> Tensor:
+    """Round to 2**num_bits levels, in a fixed range."""
     attrs = {"min": min, "max": max, "num_bits": num_bits, "narrow_range": narrow_range}
     return apply("FakeQuantWithMinMaxArgs", inputs, name=name, **attrs)
 
 
-def _builder(op_type: str) -> Callable[..., Tensor]:
+def _builder(op_type: str, doc: str) -> Callable[..., Tensor]:
     def build(
         inputs: TensorLike,
         min: Any,
@@ -69,8 +71,12 @@ def _builder(op_type: str) -> Callable[..., Tensor]:
             op_type, inputs, min, max, num_bits=num_bits, narrow_range=narrow_range, name=name
         )
 
-    return build
+    return named(build, op_type, doc)
 
 
-fake_quant_with_min_max_vars = _builder("FakeQuantWithMinMaxVars")
-fake_quant_with_min_max_vars_per_channel = _builder("FakeQuantWithMinMaxVarsPerChannel")
+fake_quant_with_min_max_vars = _builder(
+    "FakeQuantWithMinMaxVars", "Round to 2**num_bits levels, in a range that can be trained."
+)
+fake_quant_with_min_max_vars_per_channel = _builder(
+    "FakeQuantWithMinMaxVarsPerChannel", "Round to 2**num_bits levels, in a range for each channel."
+)

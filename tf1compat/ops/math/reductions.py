@@ -19,6 +19,7 @@ from tf1compat.ops import rules
 from tf1compat.ops.arrays import shaping, sources
 from tf1compat.ops.control import ordering
 from tf1compat.ops.math import elementwise, rounding
+from tf1compat.ops.naming import named
 
 
 def chosen_axes(axes: Any, rank: int) -> tuple[int, ...]:
@@ -43,7 +44,7 @@ def all_axes(x: TensorLike) -> Tensor:
     return sources.range_(0, shaping.rank(x))
 
 
-def reduction(op_type: str, function: Callable[..., Array]) -> Callable[..., Tensor]:
+def _reduction(op_type: str, function: Callable[..., Array], what: str) -> Callable[..., Tensor]:
     """Define an op from `function(xp, x, axes, keepdims)`, and return its builder."""
 
     def kernel(xp: Any, x: Array, axes: Array, *, keep_dims: bool) -> Array:
@@ -67,7 +68,7 @@ def reduction(op_type: str, function: Callable[..., Array]) -> Callable[..., Ten
             result.set_shape(())
         return result
 
-    return build
+    return named(build, f"Reduce{op_type}", f"{what} along `axis`, or along all axes.")
 
 
 def _sum(xp: Any, x: Array, axes: tuple[int, ...], keep: bool) -> Array:
@@ -96,11 +97,22 @@ def _extreme(name: str) -> Callable[..., Array]:
     return function
 
 
-reduce_sum, reduce_mean = reduction("Sum", _sum), reduction("Mean", _mean)
-reduce_max, reduce_min = reduction("Max", _extreme("max")), reduction("Min", _extreme("min"))
-reduce_prod = reduction("Prod", lambda xp, x, axes, keep: xp.prod(x, axes, keepdims=keep))
-reduce_all = reduction("All", lambda xp, x, axes, keep: xp.all(x, axes, keepdims=keep))
-reduce_any = reduction("Any", lambda xp, x, axes, keep: xp.any(x, axes, keepdims=keep))
+def _plain(name: str) -> Callable[..., Array]:
+    return lambda xp, x, axes, keep: getattr(xp, name)(x, axes, keepdims=keep)
+
+
+def _length(xp: Any, x: Array, axes: tuple[int, ...], keep: bool) -> Array:
+    return xp.sqrt(_sum(xp, x * x.conj(), axes, keep))
+
+
+reduce_sum = _reduction("Sum", _sum, "The sum")
+reduce_mean = _reduction("Mean", _mean, "The mean")
+reduce_max = _reduction("Max", _extreme("max"), "The largest element")
+reduce_min = _reduction("Min", _extreme("min"), "The smallest element")
+reduce_prod = _reduction("Prod", _plain("prod"), "The product")
+reduce_all = _reduction("All", _plain("all"), "Whether every element is true")
+reduce_any = _reduction("Any", _plain("any"), "Whether some element is true")
+reduce_euclidean_norm = _reduction("EuclideanNorm", _length, "The root of the sum of squares")
 
 
 def reduce_logsumexp(
@@ -111,6 +123,7 @@ def reduce_logsumexp(
     reduction_indices: TensorLike = None,
     keep_dims: bool | None = None,
 ) -> Tensor:
+    """log(sum(exp(x))) along `axis`, safe from overflow."""
     axis = rules.either("axis", axis, "reduction_indices", reduction_indices)
     keep = rules.either("keepdims", keepdims, "keep_dims", keep_dims)
     x = convert_to_tensor(input_tensor)
@@ -125,6 +138,7 @@ def reduce_logsumexp(
 def reduce_variance(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Any = None
 ) -> Tensor:
+    """The mean squared distance from the mean, along `axis`."""
     with name_scope(name, "reduce_variance", [input_tensor]):
         spread = input_tensor - reduce_mean(input_tensor, axis, True)
         return reduce_mean(elementwise.square(spread), axis, keepdims)
@@ -133,13 +147,9 @@ def reduce_variance(
 def reduce_std(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Any = None
 ) -> Tensor:
+    """The root of `reduce_variance`."""
     with name_scope(name, "reduce_std", [input_tensor]):
         return elementwise.sqrt(reduce_variance(input_tensor, axis, keepdims))
-
-
-reduce_euclidean_norm = reduction(
-    "EuclideanNorm", lambda xp, x, axes, keep: xp.sqrt(_sum(xp, x * x.conj(), axes, keep))
-)
 
 
 def _position_shape(x: Tensor, axis: Tensor) -> Dims:
@@ -149,7 +159,7 @@ def _position_shape(x: Tensor, axis: Tensor) -> Dims:
     return reduced_shape(x, axis)
 
 
-def _position_of(op_type: str) -> Callable[..., Tensor]:
+def _position_of(op_type: str, what: str) -> Callable[..., Tensor]:
     def kernel(xp: Any, x: Array, axis: Array) -> Array:
         along = rules.axis_in(axis, x.ndim)
         require(x.shape[along] > 0, f"Reduction axis {axis} is empty in shape {list(x.shape)}")
@@ -169,13 +179,13 @@ def _position_of(op_type: str) -> Callable[..., Tensor]:
             op_type, input, 0 if axis is None else axis, output_type=output_type, name=name
         )
 
-    return build
+    return named(build, op_type.lower(), f"The index of the first {what} element along `axis`.")
 
 
-argmax, argmin = _position_of("ArgMax"), _position_of("ArgMin")
+argmax, argmin = _position_of("ArgMax", "largest"), _position_of("ArgMin", "smallest")
 
 
-def _running(op_type: str, neutral: int) -> Callable[..., Tensor]:
+def _running(op_type: str, neutral: int, what: str) -> Callable[..., Tensor]:
     def kernel(xp: Any, x: Array, axis: Array, *, exclusive: bool, reverse: bool) -> Array:
         along = rules.axis_in(axis, x.ndim)
         rows = xp.moveaxis(x, along, 0)[:: -1 if reverse else 1]
@@ -195,10 +205,10 @@ def _running(op_type: str, neutral: int) -> Callable[..., Tensor]:
     ) -> Tensor:
         return apply(op_type, x, axis, exclusive=exclusive, reverse=reverse, name=name)
 
-    return build
+    return named(build, op_type, f"The running {what} along `axis`.")
 
 
-cumsum, cumprod = _running("Cumsum", 0), _running("Cumprod", 1)
+cumsum, cumprod = _running("Cumsum", 0, "sums"), _running("Cumprod", 1, "products")
 
 
 def count_nonzero(
@@ -211,6 +221,7 @@ def count_nonzero(
     keep_dims: bool | None = None,
     input: TensorLike = None,
 ) -> Tensor:
+    """How many elements along `axis` are not zero, false or empty."""
     x = rules.either("input", input, "input_tensor", input_tensor)
     with name_scope(name, "count_nonzero", [x]):
         x = convert_to_tensor(x, name="input_tensor")
@@ -220,8 +231,10 @@ def count_nonzero(
 
 
 def arg_max(input: TensorLike, dimension: Any, output_type: Any = None, name: Any = None) -> Tensor:
+    """`argmax`, with its older parameters."""
     return apply("ArgMax", input, dimension, output_type=output_type, name=name)
 
 
 def arg_min(input: TensorLike, dimension: Any, output_type: Any = None, name: Any = None) -> Tensor:
+    """`argmin`, with its older parameters."""
     return apply("ArgMin", input, dimension, output_type=output_type, name=name)

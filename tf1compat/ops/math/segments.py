@@ -18,6 +18,16 @@ from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
 from tf1compat.ops.arrays.scattering import scattered
+from tf1compat.ops.naming import named
+
+_RESULTS = {
+    "Sum": "The sum",
+    "Prod": "The product",
+    "Max": "The maximum",
+    "Min": "The minimum",
+    "Mean": "The mean",
+    "SqrtN": "The sum, over the root of the count,",
+}
 
 
 @jax.custom_jvp
@@ -79,7 +89,7 @@ def _unsorted(kind: str) -> Callable[..., Tensor]:
             inputs[0] = apply("Cast", inputs[0], DstT=dtypes.float64)
         return record(op_type, inputs, [inputs[0].dtype.base_dtype], name).outputs[0]
 
-    return build
+    return named(build, op_type, f"{_RESULTS[kind]} of the rows with each id, in any order.")
 
 
 unsorted_segment_sum, unsorted_segment_prod = _unsorted("Sum"), _unsorted("Prod")
@@ -134,7 +144,7 @@ def _segment(kind: str) -> Callable[..., Tensor]:
         with name_scope(name, f"Segment{kind}", [data, segment_ids]) as scope:
             return _segments(kind, data, segment_ids, None, scope)
 
-    return build
+    return named(build, f"Segment{kind}", f"{_RESULTS[kind]} of the rows with each sorted id.")
 
 
 segment_sum, segment_mean, segment_prod = _segment("Sum"), _segment("Mean"), _segment("Prod")
@@ -162,7 +172,7 @@ def _sparse_segment(kind: str) -> Callable[..., Tensor]:
                 rows = apply("GatherNd", data, apply("ExpandDims", indices, 1))
             return _segments(kind, rows, segment_ids, num_segments, scope)
 
-    return build
+    return named(build, op_type, f"{_RESULTS[kind]} of the rows at `indices` with each sorted id.")
 
 
 sparse_segment_sum, sparse_segment_mean = _sparse_segment("Sum"), _sparse_segment("Mean")

@@ -53,12 +53,14 @@ def _sorted(values: TensorLike, axis: Any, direction: str, name: str) -> list[Te
 def sort(
     values: TensorLike, axis: Any = -1, direction: str = "ASCENDING", name: Any = None
 ) -> Tensor:
+    """`values` in order along `axis`."""
     return _sorted(values, axis, direction, name or "sort")[0]
 
 
 def argsort(
     values: Any, axis: Any = -1, direction: str = "ASCENDING", stable: Any = False, name: Any = None
 ) -> Tensor:
+    """The indices that put `values` in order along `axis`."""
     return _sorted(values, axis, direction, name or "argsort")[1]
 
 
@@ -83,6 +85,7 @@ def searchsorted(
     out_type: Any = dtypes.int32,
     name: str | None = None,
 ) -> Tensor:
+    """Where each value would go in its sorted row."""
     if side not in ("left", "right"):
         raise ValueError(f"side must be either 'right' or 'left'.  Saw: {side}.")
     rows = [shaping.reshape(x, [-1, shaping.shape(x)[-1]]) for x in (sorted_sequence, values)]
@@ -114,6 +117,7 @@ define("InvertPermutation", _invert_permutation, lambda x: rules.ranked(x, 1))
 
 
 def invert_permutation(x: TensorLike, name: str | None = None) -> Tensor:
+    """The permutation that undoes `x`."""
     return apply("InvertPermutation", x, name=name)
 
 
@@ -130,6 +134,7 @@ ListDiff = collections.namedtuple("ListDiff", "out idx")
 def setdiff1d(
     x: TensorLike, y: TensorLike, index_dtype: Any = dtypes.int32, name: str | None = None
 ) -> ListDiff:
+    """The elements of `x` that `y` lacks, and their indices."""
     return ListDiff(*apply("ListDiff", x, y, out_idx=index_dtype, name=name))
 
 
@@ -151,6 +156,7 @@ def bincount(
     dtype: Any = dtypes.int32,
     name: str | None = None,
 ) -> Tensor:
+    """How often each number from zero up occurs, or the sum of its weights."""
     with name_scope(name, "bincount", [arr]):
         arr = convert_to_tensor(arr, dtypes.int32, "arr")
         size = elementwise.maximum(reductions.reduce_max(arr), -1) + 1
@@ -182,6 +188,7 @@ define("HistogramFixedWidth", _histogram, _histogram_shape, static=[2])
 def histogram_fixed_width(
     values: Any, value_range: Any, nbins: Any = 100, dtype: Any = dtypes.int32, name: Any = None
 ) -> Tensor:
+    """Counts for equal bins. Values beyond the range fall in the outer ones."""
     with name_scope(name, "histogram_fixed_width", [values, value_range, nbins]) as scope:
         return apply("HistogramFixedWidth", values, value_range, nbins, dtype=dtype, name=scope)
 
@@ -189,6 +196,7 @@ def histogram_fixed_width(
 def histogram_fixed_width_bins(
     values: Any, value_range: Any, nbins: Any = 100, dtype: Any = dtypes.int32, name: Any = None
 ) -> Tensor:
+    """The bin of `histogram_fixed_width` that each value falls in."""
     with name_scope(name, "histogram_fixed_width_bins", [values, value_range, nbins]):
         x, limits = convert_to_tensor(values), convert_to_tensor(value_range)
         place = (x - limits[0]) / (limits[1] - limits[0])

@@ -38,6 +38,7 @@ def gather_tree(
     end_token: TensorLike,
     name: str | None = None,
 ) -> Tensor:
+    """Follow each beam back through its parents, to its whole sequence of ids."""
     given = step_ids, parent_ids, max_sequence_lengths, end_token
     inputs = [convert_to_tensor(value, dtypes.int32) for value in given]
     return record("GatherTree", inputs, [dtypes.int32], name).outputs[0]

@@ -20,6 +20,7 @@ from tf1compat.graph.registry import Array, define
 from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
 from tf1compat.ops.arrays.scattering import scattered
+from tf1compat.ops.naming import named
 from tf1compat.ops.randomness import philox, random
 
 _BLOCKS_PER_CANDIDATE = 512
@@ -180,7 +181,7 @@ def _sample(op_type: str, true_classes: TensorLike, seed: Any, **attrs: Any) -> 
     return Candidates(*apply(op_type, true_classes, **attrs, **random.seeds(seed)))
 
 
-def _builder(op_type: str) -> Callable[..., Candidates]:
+def _builder(op_type: str, law: str) -> Callable[..., Candidates]:
     def build(
         true_classes: TensorLike,
         num_true: int,
@@ -193,12 +194,14 @@ def _builder(op_type: str) -> Callable[..., Candidates]:
         counts = {"num_true": num_true, "num_sampled": num_sampled, "range_max": range_max}
         return _sample(op_type, true_classes, seed, unique=unique, name=name, **counts)
 
-    return build
+    return named(build, op_type, f"Draw classes below `range_max`, {law}.")
 
 
-uniform_candidate_sampler = _builder("UniformCandidateSampler")
-log_uniform_candidate_sampler = _builder("LogUniformCandidateSampler")
-learned_unigram_candidate_sampler = _builder("LearnedUnigramCandidateSampler")
+uniform_candidate_sampler = _builder("UniformCandidateSampler", "all equally likely")
+log_uniform_candidate_sampler = _builder("LogUniformCandidateSampler", "by Zipf's law")
+learned_unigram_candidate_sampler = _builder(
+    "LearnedUnigramCandidateSampler", "as often as each was true"
+)
 
 
 def fixed_unigram_candidate_sampler(
@@ -216,6 +219,7 @@ def fixed_unigram_candidate_sampler(
     seed: int | None = None,
     name: str | None = None,
 ) -> Candidates:
+    """Draw classes in proportion to given counts."""
     return _sample(
         "FixedUnigramCandidateSampler",
         true_classes,
@@ -242,6 +246,7 @@ def all_candidate_sampler(
     seed: int | None = None,
     name: str | None = None,
 ) -> Candidates:
+    """Every class below `num_sampled`, in the form that the samplers give."""
     counts = {"num_true": num_true, "num_sampled": num_sampled}
     return _sample("AllCandidateSampler", true_classes, seed, unique=unique, name=name, **counts)
 
@@ -275,6 +280,7 @@ def compute_accidental_hits(
     seed: Any = None,
     name: Any = None,
 ) -> ComputeAccidentalHits:
+    """Where sampled classes are true ones, and weights that mask them out."""
     inputs = true_classes, sampled_candidates
     hits = apply(
         "ComputeAccidentalHits", *inputs, num_true=num_true, name=name, **random.seeds(seed)

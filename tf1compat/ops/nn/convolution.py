@@ -20,6 +20,7 @@ from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
 from tf1compat.ops.arrays import shaping
+from tf1compat.ops.naming import named
 from tf1compat.ops.nn import correlation, windows
 from tf1compat.ops.nn.windows import Window
 
@@ -197,6 +198,7 @@ def conv2d(
     name: str | None = None,
     filters: TensorLike = None,
 ) -> Tensor:
+    """Slide filters of shape [height, width, in, out] over images."""
     inputs = input, rules.either("filters", filters, "filter", filter)
     return _record("Conv2D", inputs, strides, padding, data_format, dilations, name)
 
@@ -211,6 +213,7 @@ def conv3d(
     name: str | None = None,
     filters: TensorLike = None,
 ) -> Tensor:
+    """Slide filters of shape [depth, height, width, in, out] through volumes."""
     inputs = input, rules.either("filters", filters, "filter", filter)
     return _record("Conv3D", inputs, strides, padding, data_format, dilations, name)
 
@@ -224,6 +227,7 @@ def depthwise_conv2d_native(
     dilations: Any = None,
     name: str | None = None,
 ) -> Tensor:
+    """Like `conv2d`, but each input channel has filters of its own."""
     inputs = input, filter
     return _record("DepthwiseConv2dNative", inputs, strides, padding, data_format, dilations, name)
 
@@ -252,6 +256,7 @@ def conv1d(
     input: TensorLike = None,
     dilations: Any = None,
 ) -> Tensor:
+    """Slide filters of shape [width, in, out] along sequences."""
     x = rules.either("input", input, "value", value)
     with name_scope(name, "conv1d", [x, filters]) as scope:
         build = functools.partial(conv2d, padding=padding, name=scope)
@@ -277,7 +282,7 @@ def _transposing(op_type: str, default_name: str) -> Callable[..., Tensor]:
             op_type, inputs, strides, padding, data_format, dilations, name or default_name
         )
 
-    return build
+    return named(build, default_name, "Run a convolution backwards, to an input of `output_shape`.")
 
 
 conv2d_transpose = _transposing("Conv2DBackpropInput", "conv2d_transpose")
@@ -294,6 +299,7 @@ def conv1d_transpose(
     dilations: Any = None,
     name: str | None = None,
 ) -> Tensor:
+    """Run `conv1d` backwards, to an input of `output_shape`."""
     with name_scope(name, "conv1d_transpose", [input, filters, output_shape]) as scope:
         sizes = windows.with_height([output_shape[axis] for axis in range(3)], data_format)
         build = functools.partial(conv2d_transpose, output_shape=sizes, padding=padding, name=scope)
@@ -312,6 +318,7 @@ def conv2d_backprop_input(
     name: str | None = None,
     filters: TensorLike = None,
 ) -> Tensor:
+    """The gradient of `conv2d`'s input."""
     inputs = input_sizes, rules.either("filters", filters, "filter", filter), out_backprop
     return _record("Conv2DBackpropInput", inputs, strides, padding, data_format, dilations, name)
 
@@ -327,11 +334,12 @@ def conv2d_backprop_filter(
     dilations: Any = None,
     name: str | None = None,
 ) -> Tensor:
+    """The gradient of `conv2d`'s filter."""
     inputs = input, filter_sizes, out_backprop
     return _record("Conv2DBackpropFilter", inputs, strides, padding, data_format, dilations, name)
 
 
-def _filter_gradient(op_type: str) -> Callable[..., Tensor]:
+def _filter_gradient(op_type: str, forward: str) -> Callable[..., Tensor]:
     def build(
         input: TensorLike,
         filter_sizes: TensorLike,
@@ -345,11 +353,13 @@ def _filter_gradient(op_type: str) -> Callable[..., Tensor]:
         inputs = input, filter_sizes, out_backprop
         return _record(op_type, inputs, strides, padding, data_format, dilations, name)
 
-    return build
+    return named(build, f"{forward}_backprop_filter", f"The gradient of `{forward}`'s filter.")
 
 
-conv3d_backprop_filter = _filter_gradient("Conv3DBackpropFilterV2")
-depthwise_conv2d_backprop_filter = _filter_gradient("DepthwiseConv2dNativeBackpropFilter")
+conv3d_backprop_filter = _filter_gradient("Conv3DBackpropFilterV2", "conv3d")
+depthwise_conv2d_backprop_filter = _filter_gradient(
+    "DepthwiseConv2dNativeBackpropFilter", "depthwise_conv2d"
+)
 
 
 def depthwise_conv2d_backprop_input(
@@ -362,5 +372,6 @@ def depthwise_conv2d_backprop_input(
     dilations: Any = None,
     name: str | None = None,
 ) -> Tensor:
+    """The gradient of `depthwise_conv2d`'s input."""
     op_type, inputs = "DepthwiseConv2dNativeBackpropInput", (input_sizes, filter, out_backprop)
     return _record(op_type, inputs, strides, padding, data_format, dilations, name)

@@ -25,6 +25,7 @@ define("L2Loss", lambda xp, x: xp.sum(x * x) / 2, rules.scalar)
 
 
 def l2_loss(t: TensorLike, name: str | None = None) -> Tensor:
+    """Half the sum of squares."""
     return apply("L2Loss", t, name=name)
 
 
@@ -131,6 +132,7 @@ def _softmax_loss(labels: TensorLike, logits: TensorLike, axis: Any, scope: str)
 def softmax_cross_entropy_with_logits_v2(
     labels: TensorLike, logits: TensorLike, axis: Any = None, name: Any = None, dim: Any = None
 ) -> Tensor:
+    """The cross entropy along one axis. The labels get a gradient too."""
     with name_scope(name, "softmax_cross_entropy_with_logits", [logits, labels]) as scope:
         return _softmax_loss(labels, logits, rules.either("axis", axis, "dim", dim), scope)
 
@@ -143,6 +145,7 @@ def softmax_cross_entropy_with_logits(
     name: str | None = None,
     axis: int | None = None,
 ) -> Tensor:
+    """The cross entropy along one axis. The labels get no gradient."""
     _require_keywords("softmax_cross_entropy_with_logits", _sentinel, labels, logits)
     with name_scope(name, "softmax_cross_entropy_with_logits_sg", [logits, labels]) as scope:
         labels = ordering.stop_gradient(labels, "labels_stop_gradient")
@@ -152,6 +155,7 @@ def softmax_cross_entropy_with_logits(
 def sparse_softmax_cross_entropy_with_logits(
     _sentinel: Any = None, labels: TensorLike = None, logits: TensorLike = None, name: Any = None
 ) -> Tensor:
+    """The cross entropy, for labels that are class numbers."""
     _require_keywords("sparse_softmax_cross_entropy_with_logits", _sentinel, labels, logits)
     op_type = "SparseSoftmaxCrossEntropyWithLogits"
     with name_scope(name, op_type, [labels, logits]):
@@ -193,6 +197,7 @@ def _alike(labels: TensorLike, logits: TensorLike) -> tuple[Tensor, Tensor]:
 def sigmoid_cross_entropy_with_logits(
     _sentinel: Any = None, labels: TensorLike = None, logits: TensorLike = None, name: Any = None
 ) -> Tensor:
+    """The cross entropy of each logit as a separate yes or no."""
     _require_keywords("sigmoid_cross_entropy_with_logits", _sentinel, labels, logits)
     with name_scope(name, "logistic_loss", [logits, labels]) as scope:
         labels, logits = _alike(labels, logits)
@@ -211,6 +216,7 @@ def weighted_cross_entropy_with_logits(
     name: str | None = None,
     targets: TensorLike = None,
 ) -> Tensor:
+    """The sigmoid cross entropy, with positive labels weighted."""
     labels = rules.either("labels", labels, "targets", targets)
     with name_scope(name, "logistic_loss", [logits, labels]) as scope:
         labels, logits = _alike(labels, logits)
@@ -222,6 +228,7 @@ def weighted_cross_entropy_with_logits(
 def log_poisson_loss(
     targets: TensorLike, log_input: TensorLike, compute_full_loss: bool = False, name: Any = None
 ) -> Tensor:
+    """The negative log likelihood of counts, given the logarithms of their rates."""
     with name_scope(name, "log_poisson_loss", [log_input, targets]):
         targets, log_input = _alike(targets, log_input)
         loss = exp(log_input) - log_input * targets

@@ -85,6 +85,7 @@ def fused_batch_norm(
     is_training: bool = True,
     name: str | None = None,
 ) -> tuple[Tensor, Tensor, Tensor]:
+    """Normalize the channels of images. Also gives their mean and variance."""
     if is_training and (mean is not None or variance is not None):
         raise ValueError("Both 'mean' and 'variance' must be None if is_training is True.")
     statistics = [constant([]) if given is None else given for given in (mean, variance)]
@@ -111,6 +112,7 @@ def batch_normalization(
     variance_epsilon: TensorLike,
     name: str | None = None,
 ) -> Tensor:
+    """(x - mean) / sqrt(variance + variance_epsilon) * scale + offset."""
     with name_scope(name, "batchnorm", [x, mean, variance, scale, offset]):
         factor = rsqrt(variance + variance_epsilon)
         factor = factor if scale is None else factor * scale
@@ -132,6 +134,7 @@ def batch_norm_with_global_normalization(
     mean: TensorLike = None,
     variance: TensorLike = None,
 ) -> Tensor:
+    """`batch_normalization`, with its oldest parameters."""
     x, mean = rules.either("input", input, "t", t), rules.either("mean", mean, "m", m)
     variance = rules.either("variance", variance, "v", v)
     scale = gamma if scale_after_normalization else None
@@ -156,6 +159,7 @@ def moments(
     keep_dims: bool | None = None,
     keepdims: bool | None = None,
 ) -> tuple[Tensor, Tensor]:
+    """The mean and the variance along `axes`."""
     keep = rules.either("keepdims", keepdims, "keep_dims", keep_dims)
     with name_scope(name, "moments", [x, axes]):
         x = convert_to_tensor(x, name="x")
@@ -173,6 +177,7 @@ def weighted_moments(
     keep_dims: bool | None = None,
     keepdims: bool | None = None,
 ) -> tuple[Tensor, Tensor]:
+    """`moments`, with each element counted as often as its weight says."""
     keep = rules.either("keepdims", keepdims, "keep_dims", keep_dims)
     with name_scope(name, "weighted_moments", [x, frequency_weights, axes]):
         x = convert_to_tensor(x, name="x")
@@ -192,6 +197,7 @@ def sufficient_statistics(
     name: str | None = None,
     keepdims: bool | None = None,
 ) -> tuple[Tensor, Tensor, Tensor, Tensor | None]:
+    """The count, sum and sum of squares along `axes`, and the shift."""
     axes, keep = list(set(axes)), rules.either("keepdims", keepdims, "keep_dims", keep_dims)
     with name_scope(name, "sufficient_statistics", [x, shift]):
         x = convert_to_tensor(x, name="x")
@@ -214,6 +220,7 @@ def normalize_moments(
     shift: TensorLike,
     name: str | None = None,
 ) -> tuple[Tensor, Tensor]:
+    """The mean and the variance, from `sufficient_statistics`."""
     with name_scope(name, "normalize", [counts, mean_ss, variance_ss, shift]):
         share = elementwise.reciprocal(counts, "divisor")
         centre = multiply(mean_ss, share, "mean" if shift is None else "shifted_mean")
@@ -224,6 +231,7 @@ def normalize_moments(
 def l2_normalize(
     x: TensorLike, axis: Any = None, epsilon: float = 1e-12, name: Any = None, dim: Any = None
 ) -> Tensor:
+    """Scale the vectors along `axis` to a length of one."""
     with name_scope(name, "l2_normalize", [x]) as scope:
         x = convert_to_tensor(x, name="x")
         squares = reduce_sum(square(x), rules.either("axis", axis, "dim", dim), True)
@@ -247,12 +255,14 @@ def local_response_normalization(
     beta: float = 0.5,
     name: str | None = None,
 ) -> Tensor:
+    """Divide each element by a power of the squares in nearby channels."""
     return apply(
         "LRN", input, depth_radius=depth_radius, bias=bias, alpha=alpha, beta=beta, name=name
     )
 
 
 def zero_fraction(value: TensorLike, name: str | None = None) -> Tensor:
+    """The share of elements that are zero."""
     with name_scope(name, "zero_fraction", [value]):
         value = convert_to_tensor(value, name="value")
         with value.graph.counted_as(26):

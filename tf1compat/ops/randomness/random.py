@@ -18,6 +18,7 @@ from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import get_default_graph, name_scope
 from tf1compat.ops import rules
 from tf1compat.ops.math import elementwise
+from tf1compat.ops.naming import named
 from tf1compat.ops.randomness import philox
 from tf1compat.ops.randomness.philox import BLOCKS_PER_OUTPUT, Stream
 
@@ -26,10 +27,12 @@ _MODULUS = 2**31 - 1
 
 
 def set_random_seed(seed: int | None) -> None:
+    """Make the random ops that the default graph gets from now on repeatable."""
     get_default_graph().seed = seed
 
 
 def get_seed(op_seed: int | None) -> tuple[int | None, int | None]:
+    """The two seeds that the next random op would get."""
     graph = get_default_graph()
     if graph.seed is None and op_seed is None:
         return None, None
@@ -118,6 +121,7 @@ def random_uniform(
     seed: int | None = None,
     name: str | None = None,
 ) -> Tensor:
+    """Even draws from `minval` up to, and without, `maxval`."""
     dtype = dtypes.as_dtype(dtype)
     if maxval is None and dtype.is_integer:
         raise ValueError(f"Must specify maxval for integer dtype {dtype!r}")
@@ -130,7 +134,7 @@ def random_uniform(
         return elementwise.add(unit * (high - low), low, scope)
 
 
-def _bell(op_type: str, default_name: str) -> Callable[..., Tensor]:
+def _bell(op_type: str, default_name: str, doc: str) -> Callable[..., Tensor]:
     def build(
         shape: TensorLike,
         mean: TensorLike = 0.0,
@@ -145,11 +149,15 @@ def _bell(op_type: str, default_name: str) -> Callable[..., Tensor]:
             standard = apply(op_type, shape, dtype=dtype, **seeds(seed))
             return elementwise.add(standard * spread, centre, scope)
 
-    return build
+    return named(build, default_name, doc)
 
 
-random_normal = _bell("RandomStandardNormal", "random_normal")
-truncated_normal = _bell("TruncatedNormal", "truncated_normal")
+random_normal = _bell("RandomStandardNormal", "random_normal", "Draws from a bell curve.")
+truncated_normal = _bell(
+    "TruncatedNormal",
+    "truncated_normal",
+    "Normal draws within two deviations.",
+)
 
 
 def permutation(stream: Stream, count: int) -> Array:
@@ -182,6 +190,7 @@ define_random("RandomShuffle", _shuffle, rules.same, host=philox.is_seeded)
 
 
 def random_shuffle(value: TensorLike, seed: int | None = None, name: str | None = None) -> Tensor:
+    """The rows in a random order."""
     return apply("RandomShuffle", value, name=name, **seeds(seed))
 
 
@@ -224,6 +233,7 @@ def multinomial(
     name: Any = None,
     output_dtype: Any = None,
 ) -> Tensor:
+    """`categorical`, with its older parameters."""
     with name_scope(name, "multinomial", [logits]):
         logits = convert_to_tensor(logits, name="logits")
         return apply("Multinomial", logits, num_samples, output_dtype=output_dtype, **seeds(seed))
@@ -232,4 +242,5 @@ def multinomial(
 def categorical(
     logits: TensorLike, num_samples: Any, dtype: Any = None, seed: Any = None, name: Any = None
 ) -> Tensor:
+    """Draw class numbers from each row of logits."""
     return multinomial(logits, num_samples, seed, name or "categorical", dtype)

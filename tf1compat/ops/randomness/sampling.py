@@ -22,6 +22,7 @@ from tf1compat.ops.arrays.slicing import slice_
 from tf1compat.ops.arrays.sources import range_
 from tf1compat.ops.control import debugging, ordering
 from tf1compat.ops.math import elementwise, reductions
+from tf1compat.ops.naming import named
 from tf1compat.ops.randomness import random
 from tf1compat.ops.randomness.philox import Stream
 
@@ -69,6 +70,7 @@ def random_gamma(
     seed: int | None = None,
     name: str | None = None,
 ) -> Tensor:
+    """Draws from gamma distributions with shape `alpha` and rate `beta`."""
     with name_scope(name, "random_gamma", [shape, alpha, beta]):
         shape, alpha = random.shape_tensor(shape), convert_to_tensor(alpha, dtype, "alpha")
         beta = convert_to_tensor(1 if beta is None else beta, dtype, "beta")
@@ -83,6 +85,7 @@ def random_poisson(
     seed: Any = None,
     name: Any = None,
 ) -> Tensor:
+    """Draws from Poisson distributions with mean `lam`."""
     with name_scope(name, "random_poisson", [lam, shape]):
         shape = random.shape_tensor(shape)
         return apply("RandomPoissonV2", shape, lam, dtype=dtype, **random.seeds(seed))
@@ -96,6 +99,7 @@ def stateless_uniform(
     dtype: Any = dtypes.float32,
     name: str | None = None,
 ) -> Tensor:
+    """Like `random_uniform`, but the same for the same pair of seeds."""
     dtype = dtypes.as_dtype(dtype)
     if maxval is None and dtype.is_integer:
         raise ValueError(f"Must specify maxval for integer dtype {dtype!r}")
@@ -121,7 +125,9 @@ def _stateless_bell(op_type: str, default_name: str) -> Callable[..., Tensor]:
             standard = apply(op_type, random.shape_tensor(shape), seed, dtype=dtype)
             return elementwise.add(standard * stddev, mean, scope)
 
-    return build
+    like = default_name.removeprefix("stateless_")
+    title = default_name.replace("random_", "")
+    return named(build, title, f"Like `{like}`, but the same for the same pair of seeds.")
 
 
 stateless_normal = _stateless_bell("StatelessRandomNormal", "stateless_random_normal")
@@ -137,6 +143,7 @@ def stateless_multinomial(
     output_dtype: Any = dtypes.int64,
     name: Any = None,
 ) -> Tensor:
+    """Like `multinomial`, but the same for the same pair of seeds."""
     inputs = logits, num_samples, seed
     return apply("StatelessMultinomial", *inputs, output_dtype=output_dtype, name=name)
 
@@ -144,10 +151,12 @@ def stateless_multinomial(
 def stateless_categorical(
     logits: TensorLike, num_samples: Any, seed: Any, dtype: Any = dtypes.int64, name: Any = None
 ) -> Tensor:
+    """Like `categorical`, but the same for the same pair of seeds."""
     return stateless_multinomial(logits, num_samples, seed, dtype, name)
 
 
 def random_crop(value: TensorLike, size: TensorLike, seed: Any = None, name: Any = None) -> Tensor:
+    """A box of this `size` from a random place."""
     with name_scope(name, "random_crop", [value, size]) as scope:
         value, size = (
             convert_to_tensor(value, name="value"),

@@ -79,16 +79,19 @@ def _operation(a: Any, b: Any, operation: str) -> SparseTensor:
 
 
 def set_intersection(a: Any, b: Any, validate_indices: bool = True) -> SparseTensor:
+    """For each row, the elements that both sets have."""
     return _operation(a, b, "intersection")
 
 
 def set_union(a: Any, b: Any, validate_indices: bool = True) -> SparseTensor:
+    """For each row, the elements that either set has."""
     return _operation(a, b, "union")
 
 
 def set_difference(
     a: Any, b: Any, aminusb: bool = True, validate_indices: bool = True
 ) -> SparseTensor:
+    """For each row, the elements that only one of the two sets has."""
     return _operation(a, b, "a-b" if aminusb else "b-a")
 
 
@@ -101,6 +104,7 @@ define("SetSize", _size, host=True, ignores=["validate_indices"])
 
 
 def set_size(a: Any, validate_indices: bool = True) -> Tensor:
+    """The number of distinct elements in each row."""
     if not is_sparse(a):
         raise TypeError(f"Expected `SparseTensor`, got {a}.")
     return apply("SetSize", a.indices, a.values, a.dense_shape)
@@ -136,6 +140,7 @@ define("EditDistance", _edit_distance, _edit_distance_shape, host=True)
 def edit_distance(
     hypothesis: Any, truth: Any, normalize: bool = True, name: str | None = "edit_distance"
 ) -> Tensor:
+    """How many insertions, deletions and changes turn each sequence into the true one."""
     if not is_sparse(hypothesis) or not is_sparse(truth):
         raise TypeError("Hypothesis and truth must be SparseTensors.")
     inputs = [part for x in (hypothesis, truth) for part in (x.indices, x.values, x.dense_shape)]

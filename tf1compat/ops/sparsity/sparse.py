@@ -21,6 +21,8 @@ from tf1compat.ops.math import elementwise
 
 
 class SparseTensorValue(NamedTuple):
+    """What a run gives, or is fed, for a SparseTensor."""
+
     indices: Any
     values: Any
     dense_shape: Any
@@ -95,6 +97,7 @@ class SparseTensor:
 
 
 def is_sparse(x: Any) -> bool:
+    """Whether this is a SparseTensor or the value of one."""
     return isinstance(x, SparseTensor | SparseTensorValue)
 
 
@@ -105,6 +108,7 @@ def as_sparse(value: Any) -> SparseTensor:
 
 
 def convert_to_tensor_or_sparse_tensor(value: Any, dtype: Any = None, name: Any = None) -> Any:
+    """Like `convert_to_tensor`, but what is sparse stays so."""
     if not is_sparse(value):
         return convert_to_tensor(value, dtype, name)
     value = as_sparse(value)
@@ -122,6 +126,8 @@ def rows_to_sparse(rows: Sequence[Sequence[Any]], dtype: Any) -> list[Array]:
 
 
 def sparse_placeholder(dtype: Any, shape: Any = None, name: str | None = None) -> SparseTensor:
+    """A SparseTensor whose value each run must feed."""
+
     def part(label: str) -> str | None:
         return name and f"{name}/{label}"
 
@@ -179,6 +185,7 @@ def sparse_to_dense(
     validate_indices: bool = True,
     name: str | None = None,
 ) -> Tensor:
+    """`sparse_tensor_to_dense`, from separate indices, shape and values."""
     inputs = sparse_indices, output_shape, sparse_values, default_value
     return apply("SparseToDense", *inputs, validate_indices=validate_indices, name=name)
 
@@ -186,6 +193,7 @@ def sparse_to_dense(
 def sparse_tensor_to_dense(
     sp_input: Any, default_value: Any = None, validate_indices: bool = True, name: Any = None
 ) -> Tensor:
+    """A dense tensor, with `default_value` where there is no entry."""
     x = as_sparse(sp_input)
     default = sources.zeros([], x.dtype) if default_value is None else default_value
     return sparse_to_dense(x.indices, x.dense_shape, x.values, default, validate_indices, name)
@@ -242,6 +250,7 @@ define("SparseTensorDenseMatMul", _matmul, _matmul_shape, static=[2], heavy=True
 def sparse_tensor_dense_matmul(
     sp_a: Any, b: TensorLike, adjoint_a: bool = False, adjoint_b: bool = False, name: Any = None
 ) -> Tensor:
+    """A sparse matrix times a dense one."""
     inputs = as_sparse(sp_a).components
     options: dict[str, Any] = {"adjoint_a": adjoint_a, "adjoint_b": adjoint_b}
     with name_scope(name, "SparseTensorDenseMatMul", [*inputs, b]):

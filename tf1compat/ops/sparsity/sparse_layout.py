@@ -36,6 +36,7 @@ define("SparseReorder", _reorder, lambda at, values, shape: [at.dims, values.dim
 
 
 def sparse_reorder(sp_input: Any, name: str | None = None) -> SparseTensor:
+    """The same entries, in row-major order."""
     x = as_sparse(sp_input)
     return SparseTensor(*apply("SparseReorder", *x.components, name=name), x.dense_shape)  # type: ignore[call-arg]
 
@@ -61,6 +62,7 @@ define("SparseReshape", _reshape, _reshape_shape, host=True)
 
 
 def sparse_reshape(sp_input: Any, shape: TensorLike, name: str | None = None) -> SparseTensor:
+    """The same entries, placed as in a dense `reshape`."""
     x, target = as_sparse(sp_input), elementwise.to_int64(shape)
     indices, sizes = apply("SparseReshape", x.indices, x.dense_shape, target, name=name)
     wanted, count = rules.known(target), x.shape.num_elements()
@@ -70,6 +72,7 @@ def sparse_reshape(sp_input: Any, shape: TensorLike, name: str | None = None) ->
 
 
 def sparse_transpose(sp_input: Any, perm: TensorLike = None, name: Any = None) -> SparseTensor:
+    """Put the axes in the order `perm`, or in reverse."""
     x = as_sparse(sp_input)
     with name_scope(name, "SparseTranspose", x.components):
         perm = sources.range_(shaping.rank(x) - 1, -1, -1) if perm is None else perm
@@ -78,6 +81,7 @@ def sparse_transpose(sp_input: Any, perm: TensorLike = None, name: Any = None) -
 
 
 def sparse_expand_dims(sp_input: Any, axis: Any = None, name: Any = None) -> SparseTensor:
+    """Insert an axis of size one."""
     x, axis = as_sparse(sp_input), -1 if axis is None else axis
     with name_scope(name, "expand_dims", x.components):
         axis = axis % (shaping.rank(x) + 1)
@@ -113,6 +117,7 @@ def sparse_concat(
     concat_dim: int | None = None,
     expand_nonconcat_dims: bool | None = None,
 ) -> SparseTensor:
+    """Join sparse tensors along an axis."""
     axis, parts = rules.either("axis", axis, "concat_dim", concat_dim), [*map(as_sparse, sp_inputs)]
     indices, values, sizes = map(list, zip(*(part.components for part in parts)))
     if expand_nonconcat_dim or expand_nonconcat_dims:
@@ -149,6 +154,7 @@ define("SparseSplit", _split, lambda *x, num_split: entries_shape(x[3], num_spli
 
 
 def sparse_slice(sp_input: Any, start: Any, size: Any, name: str | None = None) -> SparseTensor:
+    """The entries in the box of this `size` at `start`."""
     return SparseTensor(
         *apply("SparseSlice", *as_sparse(sp_input).components, start, size, name=name)
     )
@@ -157,6 +163,7 @@ def sparse_slice(sp_input: Any, start: Any, size: Any, name: str | None = None) 
 def sparse_split(
     *, sp_input: Any, num_split: int, axis: Any = None, name: Any = None, split_dim: Any = None
 ) -> list[SparseTensor]:
+    """Cut a sparse tensor along `axis`, into nearly equal pieces."""
     inputs = rules.either("axis", axis, "split_dim", split_dim), *as_sparse(sp_input).components
     parts = apply("SparseSplit", *inputs, num_split=num_split, name=name)
     return [SparseTensor(*parts[piece::num_split]) for piece in range(num_split)]
@@ -183,6 +190,7 @@ define("SparseFillEmptyRows", _fill_empty_rows, _filled_shape, host=True)
 def sparse_fill_empty_rows(
     sp_input: Any, default_value: TensorLike, name: str | None = None
 ) -> tuple[SparseTensor, Tensor]:
+    """Give each empty row one entry. Also tells which rows were empty."""
     x = as_sparse(sp_input)
     indices, values, is_empty, _ = apply(
         "SparseFillEmptyRows", *x.components, default_value, name=name
@@ -191,6 +199,7 @@ def sparse_fill_empty_rows(
 
 
 def sparse_retain(sp_input: Any, to_retain: TensorLike) -> SparseTensor:
+    """Only the entries for which `to_retain` is true."""
     x, mask = as_sparse(sp_input), convert_to_tensor(to_retain)
     mask.shape.with_rank(1).merge_with(x.values.shape)
     kept = shaping.reshape(masking.where(mask), [-1])
@@ -198,6 +207,7 @@ def sparse_retain(sp_input: Any, to_retain: TensorLike) -> SparseTensor:
 
 
 def sparse_reset_shape(sp_input: Any, new_shape: TensorLike = None) -> SparseTensor:
+    """The same entries in a larger shape, or in the smallest that holds them."""
     x = as_sparse(sp_input)
     if new_shape is None:
         sizes = elementwise.maximum(reductions.reduce_max(x.indices, 0) + 1, 0)
@@ -222,6 +232,7 @@ def _at_ids(ids: SparseTensor, values: Tensor, vocab_size: Any) -> SparseTensor:
 def sparse_merge(
     sp_ids: Any, sp_values: Any, vocab_size: Any, name: Any = None, already_sorted: bool = False
 ) -> SparseTensor:
+    """Put each value in the column that its id names."""
     ids = as_sparse(sp_ids)
     with name_scope(name, "SparseMerge", ids.components):
         merged = _at_ids(ids, as_sparse(sp_values).values, vocab_size)
@@ -229,6 +240,7 @@ def sparse_merge(
 
 
 def sparse_to_indicator(sp_input: Any, vocab_size: Any, name: str | None = None) -> Tensor:
+    """A dense tensor that is true in the columns that each row's ids name."""
     ids = as_sparse(sp_input)
     with name_scope(name, "SparseToIndicator", ids.components) as scope:
         flags = _at_ids(ids, sources.fill(shaping.shape(ids.values), True), vocab_size)
@@ -236,6 +248,7 @@ def sparse_to_indicator(sp_input: Any, vocab_size: Any, name: str | None = None)
 
 
 def from_dense(tensor: TensorLike, name: str | None = None) -> SparseTensor:
+    """The elements that are not zero, as a SparseTensor."""
     with name_scope(name, "dense_to_sparse", [tensor]):
         x = convert_to_tensor(tensor)
         indices = masking.where(elementwise.not_equal(x, sources.zeros([], x.dtype)))
@@ -245,6 +258,7 @@ def from_dense(tensor: TensorLike, name: str | None = None) -> SparseTensor:
 def sparse_eye(
     num_rows: Any, num_columns: Any = None, dtype: Any = dtypes.float32, name: Any = None
 ) -> SparseTensor:
+    """A sparse identity matrix."""
     with name_scope(name, "eye", [num_rows, num_columns]):
         sizes = elementwise.to_int64([num_rows, num_rows if num_columns is None else num_columns])
         steps = sources.range_(reductions.reduce_min(sizes), dtype=dtypes.int64)
@@ -252,6 +266,7 @@ def sparse_eye(
 
 
 def sparse_mask(a: IndexedSlices, mask_indices: TensorLike, name: Any = None) -> IndexedSlices:
+    """IndexedSlices without the rows at `mask_indices`."""
     with name_scope(name, "sparse_mask", [a.values, mask_indices]) as scope:
         indices, kept = setdiff1d(a.indices, mask_indices)
         return IndexedSlices(gather(a.values, kept, name=scope), indices, a.dense_shape)

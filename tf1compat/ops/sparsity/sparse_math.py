@@ -18,6 +18,7 @@ from tf1compat.ops import rules
 from tf1compat.ops.arrays import shaping, sources
 from tf1compat.ops.arrays.scattering import scattered
 from tf1compat.ops.math import elementwise, reductions
+from tf1compat.ops.naming import named
 from tf1compat.ops.sparsity.sparse import (
     SparseTensor,
     as_sparse,
@@ -63,6 +64,7 @@ define("SparseAdd", _add, lambda *inputs: entries_shape(inputs[2]), host=True)
 
 
 def sparse_add(a: Any, b: Any, threshold: Any = None, thresh: Any = None) -> Any:
+    """A sparse tensor plus another, or plus a dense one."""
     a, b = (a, b) if is_sparse(a) else (b, a)
     a, least = as_sparse(a), rules.either("threshold", threshold, "thresh", thresh)
     if not is_sparse(b):
@@ -85,7 +87,7 @@ def _extreme(kind: str) -> Callable[..., SparseTensor]:
         )
         return SparseTensor(indices, values, sp_a.dense_shape)
 
-    return build
+    return named(build, f"Sparse{kind}", f"The {kind.lower()} of two sparse tensors at each place.")
 
 
 sparse_maximum, sparse_minimum = _extreme("Maximum"), _extreme("Minimum")
@@ -119,7 +121,7 @@ def _reduction(kind: str, how: str) -> tuple[Callable[..., Any], ...]:
         whole = scattered(xp, np.zeros(sizes, values.dtype), tuple(indices.T), results)
         return whole if keep_dims else whole.squeeze(reductions.chosen_axes(axes, len(shape)))
 
-    def builder(op_type: str, wrap: Callable[[Any], Any]) -> Callable[..., Any]:
+    def builder(op_type: str, wrap: Callable[[Any], Any], form: str) -> Callable[..., Any]:
         def build(
             sp_input: Any,
             axis: Any = None,
@@ -135,14 +137,13 @@ def _reduction(kind: str, how: str) -> tuple[Callable[..., Any], ...]:
             keep = rules.either("keepdims", keepdims, "keep_dims", keep_dims)
             return wrap(apply(op_type, *x.components, axis, keep_dims=keep))
 
-        return build
+        return named(build, op_type, f"The {kind.lower()} of the entries along `axis`, {form}.")
 
     op_type = f"SparseReduce{kind}"
     define(op_type, dense, _reduced_shape, host=True)
     define(f"{op_type}Sparse", entries, host=True)
-    return builder(op_type, lambda x: x), builder(
-        f"{op_type}Sparse", lambda parts: SparseTensor(*parts)
-    )
+    to_sparse = builder(f"{op_type}Sparse", lambda parts: SparseTensor(*parts), "kept sparse")
+    return builder(op_type, lambda x: x, "as a dense tensor"), to_sparse
 
 
 sparse_reduce_sum, sparse_reduce_sum_sparse = _reduction("Sum", "add")
@@ -160,6 +161,7 @@ define("SparseSoftmax", _softmax, lambda indices, values, shape: values.dims, ho
 
 
 def sparse_softmax(sp_input: SparseTensor, name: str | None = None) -> SparseTensor:
+    """The softmax of each row's entries. Absent ones take no share."""
     return sp_input.with_values(apply("SparseSoftmax", *sp_input.components, name=name))
 
 
@@ -216,12 +218,14 @@ def _crossed(inputs: Any, name: str | None, is_hashed: bool, **attrs: Any) -> Sp
 
 
 def sparse_cross(inputs: list[TensorLike], name: str | None = None) -> SparseTensor:
+    """For each row, every combination of one value from each input, as strings."""
     return _crossed(inputs, name, False, num_buckets=0, hash_key=_DEFAULT_HASH_KEY)
 
 
 def sparse_cross_hashed(
     inputs: list[Tensor], num_buckets: int = 0, hash_key: int | None = None, name: Any = None
 ) -> SparseTensor:
+    """`sparse_cross`, with each combination hashed to a number."""
     return _crossed(
         inputs, name, True, num_buckets=num_buckets, hash_key=hash_key or _DEFAULT_HASH_KEY
     )

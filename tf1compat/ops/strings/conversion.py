@@ -49,6 +49,7 @@ def as_string(
     fill: str = "",
     name: str | None = None,
 ) -> Tensor:
+    """Each number or boolean, written out."""
     notation = {"precision": precision, "scientific": scientific, "shortest": shortest}
     return apply("AsString", input, width=width, fill=fill, name=name, **notation)
 
@@ -78,6 +79,7 @@ def string_to_number(
     name: str | None = None,
     input: TensorLike = None,
 ) -> Tensor:
+    """The number that each string spells."""
     text = rules.either("input", input, "string_tensor", string_tensor)
     return apply("StringToNumber", text, out_type=out_type, name=name)
 
@@ -103,17 +105,20 @@ def _buckets(op_type: str, text: TensorLike, count: Any, **more: Any) -> Tensor:
 def string_to_hash_bucket(
     string_tensor: TensorLike = None, num_buckets: Any = None, name: Any = None, input: Any = None
 ) -> Tensor:
+    """Each string's bucket, by TensorFlow's oldest hash function."""
     text = rules.either("input", input, "string_tensor", string_tensor)
     return _buckets("StringToHashBucket", text, num_buckets, name=name)
 
 
 def string_to_hash_bucket_fast(input: TensorLike, num_buckets: int, name: Any = None) -> Tensor:
+    """Each string's bucket, by FarmHash."""
     return _buckets("StringToHashBucketFast", input, num_buckets, name=name)
 
 
 def string_to_hash_bucket_strong(
     input: TensorLike, num_buckets: int, key: Any, name: str | None = None
 ) -> Tensor:
+    """Each string's bucket, by SipHash with a key."""
     return _buckets("StringToHashBucketStrong", input, num_buckets, key=key, name=name)
 
 
@@ -131,10 +136,12 @@ define_each(
 
 
 def decode_base64(input: TensorLike, name: str | None = None) -> Tensor:
+    """The bytes that each string holds in URL-safe base64."""
     return apply("DecodeBase64", input, name=name)
 
 
 def encode_base64(input: TensorLike, pad: bool = False, name: str | None = None) -> Tensor:
+    """Each string in URL-safe base64."""
     return apply("EncodeBase64", input, pad=pad, name=name)
 
 
@@ -168,6 +175,7 @@ define("StringFormat", _format, rules.scalar, host=True)
 def string_format(
     template: str, inputs: Any, placeholder: str = "{}", summarize: int = 3, name: Any = None
 ) -> Tensor:
+    """One string: the template, with a tensor shown at each placeholder."""
     inputs = inputs if isinstance(inputs, list | tuple) else [inputs]
     if template.count(placeholder) != len(inputs):
         raise ValueError(

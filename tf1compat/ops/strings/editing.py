@@ -41,6 +41,7 @@ define("StringJoin", _join, lambda inputs: _joined_dims([x.dims for x in inputs]
 
 
 def string_join(inputs: Any, separator: str = "", name: str | None = None) -> Tensor:
+    """Join the strings that have the same position in several tensors."""
     return apply("StringJoin", inputs, separator=separator, name=name)
 
 
@@ -63,6 +64,7 @@ def reduce_join(
     reduction_indices: Any = None,
     keepdims: bool | None = None,
 ) -> Tensor:
+    """Join the strings along `axis`."""
     inputs = convert_to_tensor(inputs)
     axis = rules.either("axis", axis, "reduction_indices", reduction_indices)
     if axis is None:
@@ -89,6 +91,7 @@ define(
 def unsorted_segment_join(
     inputs: TensorLike, segment_ids: Any, num_segments: Any, separator: str = "", name: Any = None
 ) -> Tensor:
+    """Join the strings that share a segment id."""
     arguments = inputs, segment_ids, num_segments
     return apply("UnsortedSegmentJoin", *arguments, separator=separator, name=name)
 
@@ -120,22 +123,27 @@ define_each(
 
 
 def lower(input: TensorLike, encoding: str = "", name: str | None = None) -> Tensor:
+    """Each string in small letters."""
     return apply("StringLower", input, encoding=encoding, name=name)
 
 
 def upper(input: TensorLike, encoding: str = "", name: str | None = None) -> Tensor:
+    """Each string in capitals."""
     return apply("StringUpper", input, encoding=encoding, name=name)
 
 
 def string_strip(input: TensorLike, name: str | None = None) -> Tensor:
+    """Each string without the white space at its ends."""
     return apply("StringStrip", input, name=name)
 
 
 def length(input: TensorLike, name: str | None = None, unit: str = "BYTE") -> Tensor:
+    """The number of bytes or characters in each string."""
     return apply("StringLength", input, unit=unit, name=name)
 
 
 def substr(input: TensorLike, pos: Any, len: Any, name: Any = None, unit: str = "BYTE") -> Tensor:
+    """`len` units of each string, from `pos` on."""
     return apply("Substr", input, pos, len, unit=unit, name=name)
 
 
@@ -178,6 +186,7 @@ def string_split(
     result_type: str = "SparseTensor",
     name: str | None = None,
 ) -> SparseTensor:
+    """Cut each string at any of the bytes in `sep`."""
     _require_sparse(result_type)
     sep = rules.either("sep", sep, "delimiter", delimiter)
     with name_scope(name, "StringSplit", [source]):
@@ -193,6 +202,7 @@ def split(
     source: TensorLike = None,
     name: str | None = None,
 ) -> SparseTensor:
+    """Cut each string at `sep`, or at runs of white space."""
     _require_sparse(result_type)
     lines = rules.either("input", input, "source", source)
     with name_scope(name, "StringSplit", [lines]):

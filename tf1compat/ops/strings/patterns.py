@@ -1,96 +1,55 @@
-"""Regular expressions. TensorFlow's are RE2's, which are rewritten here as Python's."""
+"""Regular expressions, which are RE2's as in TensorFlow."""
 
 from __future__ import annotations
 
 import functools
-import itertools
 import re
-import sys
-import unicodedata
 from typing import Any
+
+import re2
 
 from tf1compat.graph.build import apply
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.ops.strings.mapping import as_bytes, as_text, define_each
 
-_POSIX_CLASSES = {
-    "alnum": "0-9A-Za-z",
-    "alpha": "A-Za-z",
-    "ascii": r"\x00-\x7f",
-    "blank": r"\t ",
-    "cntrl": r"\x00-\x1f\x7f",
-    "digit": "0-9",
-    "graph": "!-~",
-    "lower": "a-z",
-    "print": " -~",
-    "punct": r"!-/:-@\[-`{-~",
-    "space": r"\s",
-    "upper": "A-Z",
-    "word": r"\w",
-    "xdigit": "0-9A-Fa-f",
-}
-_TOKEN = re.compile(r"(?s)\\[pPx]\{[^}]*\}|\\[pP].|\\Q.*?(?:\\E|\Z)|\\.|\[:\w+:\]|\[\^?\]?|.")
-
-
-@functools.cache
-def _category(name: str, wanted: bool) -> str:
-    """The ranges of characters that are, or are not, in a Unicode general category."""
-    if not re.fullmatch("[CLMNPSZ][a-z]?", name):
-        raise ValueError(f"tf1compat has Unicode's general categories, but not \\p{{{name}}}")
-    runs = itertools.groupby(
-        range(sys.maxunicode + 1), lambda code: unicodedata.category(chr(code)).startswith(name)
-    )
-    ranges = (list(codes) for is_member, codes in runs if is_member == wanted)
-    return "".join(f"\\U{codes[0]:08x}-\\U{codes[-1]:08x}" for codes in ranges)
-
-
-def _rewritten(token: str, in_class: bool, is_multiline: bool) -> str:
-    if token[:2] in (r"\p", r"\P"):
-        ranges = _category(token[2:].strip("{}"), token[1] == "p")
-        return ranges if in_class else f"[{ranges}]"
-    if token.startswith(r"\x{"):
-        return f"\\U{int(token[3:-1], 16):08x}"
-    if token.startswith(r"\Q"):
-        return re.escape(token[2:].removesuffix(r"\E"))
-    if in_class and token.startswith("[:"):
-        return _POSIX_CLASSES[token[2:-2]]
-    if in_class:
-        return "\\" + token if token[0] in "[&|~" else token
-    return r"\Z" if token == r"\z" or (token == "$" and not is_multiline) else token
+_GROUP = re.compile(rb"\\([\d\\])")
+_CHARACTER = re.compile(rb"(?s)[\xc2-\xf4][\x80-\xbf]+|.?")
 
 
 @functools.lru_cache(256)
-def _compiled(pattern: str) -> re.Pattern[str]:
-    pieces, in_class, is_multiline = [], False, bool(re.search(r"\(\?[a-zU]*m", pattern))
-    for token in _TOKEN.findall(pattern):
-        pieces.append(_rewritten(token, in_class, is_multiline))
-        if in_class:
-            in_class = token not in ("]", "[]", "[^]")
-        else:
-            in_class = token[0] == "[" and not token.startswith("[:")
+def _compiled(pattern: str) -> Any:
+    options = re2.Options()
+    options.log_errors = False
     try:
-        return re.compile("".join(pieces), re.ASCII)
-    except re.error as error:
-        raise ValueError(f"Invalid pattern: {pattern}, error: {error.msg}") from None
+        return re2.compile(as_bytes(pattern), options)
+    except re2.error as error:
+        raise ValueError(f"Invalid pattern: {pattern}, error: {as_text(error.args[0])}") from None
 
 
 def _replace(x: bytes, *, pattern: str, rewrite: str, replace_global: bool) -> bytes:
-    previous_end = -1
+    """As RE2's own replacing, which its Python package leaves out for that of `re`."""
+    regex, template = _compiled(pattern), as_bytes(rewrite)
+    if any(int(number) > regex.groups for number in _GROUP.findall(template) if number != b"\\"):
+        return x
+    pieces: list[bytes] = []
+    copied = start = 0
+    while start <= len(x) and (match := regex.search(x, start)):
+        if pieces and match.end() == copied:  # No empty match counts right after another match.
+            start += len(_CHARACTER.match(x, start)[0]) or 1  # type: ignore[index]
+            continue
+        pieces += [x[copied : match.start()], _expanded(template, match)]
+        copied = start = match.end()
+        if not replace_global:
+            break
+    return b"".join([*pieces, x[copied:]])
 
-    def replacement(match: re.Match[str]) -> str:
-        nonlocal previous_end
-        if match.end() == previous_end:  # RE2 takes no empty match right after another match.
-            return ""
-        previous_end = match.end()
-        return re.sub(
-            r"\\([\d\\])", lambda m: "\\" if m[1] == "\\" else match[int(m[1])] or "", rewrite
-        )
 
-    return as_bytes(_compiled(pattern).sub(replacement, as_text(x), count=not replace_global))
+def _expanded(template: bytes, match: Any) -> bytes:
+    return _GROUP.sub(lambda m: m[1] if m[1] == b"\\" else match[int(m[1])] or b"", template)
 
 
 def _matches(x: bytes, *, pattern: str) -> bool:
-    return _compiled(pattern).fullmatch(as_text(x)) is not None
+    return _compiled(pattern).fullmatch(x) is not None
 
 
 define_each("StaticRegexReplace", _replace)
@@ -107,6 +66,7 @@ define_each(
 def regex_replace(
     input: TensorLike, pattern: Any, rewrite: Any, replace_global: bool = True, name: Any = None
 ) -> Tensor:
+    """Replace the matches of an RE2 pattern in each string."""
     options = {"replace_global": replace_global, "name": name}
     if isinstance(pattern, str | bytes) and isinstance(rewrite, str | bytes):
         return apply("StaticRegexReplace", input, pattern=pattern, rewrite=rewrite, **options)
@@ -114,6 +74,7 @@ def regex_replace(
 
 
 def regex_full_match(input: TensorLike, pattern: Any, name: str | None = None) -> Tensor:
+    """Whether each string matches an RE2 pattern from end to end."""
     if isinstance(pattern, str | bytes):
         return apply("StaticRegexFullMatch", input, pattern=pattern, name=name)
     return apply("RegexFullMatch", input, pattern, name=name)

@@ -15,6 +15,7 @@ from tf1compat.graph.nodes import Operand, Operation, Tensor
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
 from tf1compat.ops import rules
+from tf1compat.ops.naming import unshadowed
 from tf1compat.ops.strings.conversion import string_format
 
 _MARK = "\0"  # Stands for a tensor in the text.
@@ -38,6 +39,7 @@ define("PrintV2", _write, host=True, stateful=True)
 define("Timestamp", lambda: time.time(), rules.scalar, host=True, stateful=True)
 
 
+@unshadowed
 def print_(
     *inputs: Any,
     output_stream: Any = None,
@@ -46,7 +48,7 @@ def print_(
     end: str = "\n",
     name: str | None = None,
 ) -> Operation:
-    """Any stream but standard output or a file:// path, a logger for one, is standard error."""
+    """An op that prints to standard output, to a file:// path, or else to standard error."""
     if not (isinstance(output_stream, str) and output_stream.startswith("file://")):
         output_stream = "stdout" if output_stream is sys.stdout else "stderr"
     leaves = nest.flatten(inputs)
@@ -64,4 +66,5 @@ def print_(
 
 
 def timestamp(name: str | None = None) -> Tensor:
+    """The seconds since 1970, at the time of the run."""
     return apply("Timestamp", name=name)

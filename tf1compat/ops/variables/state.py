@@ -17,6 +17,7 @@ from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
 from tf1compat.ops.arrays import slicing
 from tf1compat.ops.control import ordering
+from tf1compat.ops.naming import named
 
 
 def _declare(op: Operation, *, shape: Dims) -> Dims:
@@ -80,16 +81,19 @@ def assign(
     use_locking: Any = None,
     name: Any = None,
 ) -> Tensor:
+    """Give a variable a value. The result is the variable after that."""
     if not _is_ref(ref):
         return ref.assign(value, name=name)
     return apply("Assign", ref, value, validate_shape=validate_shape, name=name)
 
 
 def assign_add(ref: Any, value: TensorLike, use_locking: Any = None, name: Any = None) -> Tensor:
+    """Add to a variable. The result is the variable after that."""
     return apply("AssignAdd", ref, value, name=name) if _is_ref(ref) else ref.assign_add(value)
 
 
 def assign_sub(ref: Any, value: TensorLike, use_locking: Any = None, name: Any = None) -> Tensor:
+    """Subtract from a variable. The result is the variable after that."""
     return apply("AssignSub", ref, value, name=name) if _is_ref(ref) else ref.assign_sub(value)
 
 
@@ -104,6 +108,15 @@ def update(
     return ref.read_after(
         apply(f"Resource{op_type}", ref.handle, *where, values, name=name, **attrs)
     )
+
+
+def _scatter_builder(op_type: str, how: str, where: str) -> Callable[..., Tensor]:
+    def build(
+        ref: Any, indices: Any, updates: Any, use_locking: bool = False, name: str | None = None
+    ) -> Tensor:
+        return update(op_type, ref, indices, updates, name=name)
+
+    return named(build, op_type, f"Change a variable's {where} with `updates`, by `{how}`.")
 
 
 def _scatter(op_type: str, how: str) -> Callable[..., Tensor]:
@@ -122,9 +135,7 @@ def _scatter(op_type: str, how: str) -> Callable[..., Tensor]:
         return ref.dims
 
     define_update(f"{op_type} Resource{op_type}", kernel, shape, overwrites=how == "set")
-    return lambda ref, indices, updates, use_locking=False, name=None: update(
-        op_type, ref, indices, updates, name=name
-    )
+    return _scatter_builder(op_type, how, "rows at `indices`")
 
 
 scatter_update, scatter_add = _scatter("ScatterUpdate", "set"), _scatter("ScatterAdd", "add")
@@ -146,9 +157,7 @@ def _scatter_nd(op_type: str, how: str) -> Callable[..., Tensor]:
         ref.scatter(columns, updates, how)
 
     define_update(f"{op_type} Resource{op_type}", kernel, overwrites=how == "set")
-    return lambda ref, indices, updates, use_locking=False, name=None: update(
-        op_type, ref, indices, updates, name=name
-    )
+    return _scatter_builder(op_type, how, "slices at the positions in `indices`")
 
 
 scatter_nd_update = _scatter_nd("ScatterNdUpdate", "set")
@@ -190,6 +199,7 @@ define_update("CountUpTo ResourceCountUpTo", _count_up_to, aliases=False)
 
 
 def count_up_to(ref: Any, limit: int, name: str | None = None) -> Tensor:
+    """Add one and give the old value, or raise OutOfRangeError at the limit."""
     if _is_ref(ref):
         return apply("CountUpTo", ref, limit=limit, name=name)
     return apply("ResourceCountUpTo", ref.handle, limit=limit, T=ref.dtype, name=name)
@@ -211,6 +221,7 @@ define_update(
 
 
 def is_variable_initialized(variable: Any) -> Tensor:
+    """Whether the variable has a value yet, as a tensor."""
     if _is_ref(variable):
         return apply("IsVariableInitialized", variable)
     return apply("VarIsInitializedOp", variable.handle)

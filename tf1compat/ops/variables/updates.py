@@ -21,6 +21,7 @@ from tf1compat.graph.nodes import Operation, Tensor
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
+from tf1compat.ops.naming import named, snake_case
 from tf1compat.ops.variables import state
 
 Formula = Callable[..., tuple[Array, ...]]
@@ -217,12 +218,7 @@ def _builder(op_type: str) -> Callable[..., Any]:
             indices.graph.op_count -= 1
         return apply(op_type, *[options.pop(key) for key in names], **options)
 
-    return build
-
-
-def _snake_case(op_type: str) -> str:
-    words = op_type.replace("RMS", "Rms").replace("DA", "Da")
-    return "".join(f"_{c.lower()}" if c.isupper() else c for c in words)[1:]
+    return named(build, f"raw.{snake_case(op_type)}", f"One step of {op_type} on a variable.")
 
 
 # The ops as functions: apply_adam, resource_sparse_apply_ftrl_v2 and so on.
@@ -232,7 +228,7 @@ for _name, _formula in FORMULAS.items():
         if (_type := _prefix + _name) in signatures.table():
             _kernel = functools.partial(_step, _formula)
             state.define_update(_type, _kernel, _step_shape, refs=_ref_positions)
-            setattr(raw, _snake_case(_type), _builder(_type))
+            setattr(raw, snake_case(_type), _builder(_type))
 
 
 def apply_step(rule: str, variables: list[Any], indices: Any, **named: Any) -> Any:
