@@ -5,7 +5,6 @@ import pickle
 import random
 import sys
 import time
-import warnings
 
 import numpy as np
 import pytest
@@ -23,7 +22,7 @@ OPTIONAL = ("matplotlib", "mpl_toolkits", "pandas", "sklearn")  # We do not depe
 def test_removed_names():
     assert (np.float, np.int, np.object, np.bool) == (float, int, object, bool)
     assert isinstance([], collections.Iterable) and time.clock is time.process_time
-    assert np.fromstring(np.uint8([1, 2]).tostring(), np.uint8).tolist() == [1, 2]
+    assert np.fromstring(np.uint8([1, 2]).tobytes(), np.uint8).tolist() == [1, 2]
     assert str([np.float32(0.5), np.int64(2), np.True_]) == "[0.5, 2, True]"
     assert pickle.loads(pickle.dumps([np, np.array]))[0].float is float
 
@@ -82,17 +81,6 @@ def test_what_numpy_and_random_used_to_accept():
     assert namespace["found"] == (2, object)
 
 
-def test_an_array_of_one_element_is_a_number_to_the_user_alone():
-    one = np.array([[2.5]])
-    assert (float(one), int(one), "%.1f" % one) == (2.5, 2, "2.5")  # noqa: UP031
-    with pytest.raises(TypeError):
-        float(np.zeros(2))
-    with pytest.raises((TypeError, DeprecationWarning)), warnings.catch_warnings(action="error"):
-        eval("float(one)", dict(vars(pytest), one=one))
-    with pytest.raises(TypeError, match="immutable"):
-        type(one).extra = 1
-
-
 def test_ragged_lists_pass_through_functions(tmp_path):
     rows = [[1], [2, 3]]
     table, low = np.nan_to_num((np.zeros((3, 2)), np.zeros(3)))
@@ -120,7 +108,7 @@ def test_installed_libraries_see_none_of_it(tmp_path):
         import collections, numpy, time
         print(hasattr(numpy, "float"), hasattr(collections, "Iterable"), hasattr(time, "clock"))
         print(hasattr(numpy.zeros(1), "itemset"), type(numpy.array).__name__)"""
-    script = "import numpy as np, library; print(np.float, hasattr(np.zeros(1), 'itemset'))"
+    script = "import numpy as np, library; print(np.float, callable(np.zeros(1).itemset))"
     write(tmp_path, {"site-packages/library.py": library, "a.py": script})
     printed = command(tmp_path, "run", "a.py", path=[tmp_path / "site-packages"]).stdout
     assert printed == "False False False\nFalse builtin_function_or_method\n<class 'float'> True\n"

@@ -51,7 +51,7 @@ to file
 
 def run(source, python2=False):
     namespace = {"__name__": "__main__"}
-    exec(compile(sources.parse(source, "old.py", python2)[0], "old.py", "exec"), namespace)
+    exec(sources.compiled(source, "old.py", python2), namespace)
     return namespace
 
 

@@ -10,9 +10,10 @@ __all__ = ["install"]
 
 def load_ipython_extension(ipython: Any) -> None:
     """For `%load_ext tf1compat`."""
-    from tf1compat.launcher.notebooks import tensorflow_version
+    from tf1compat.launcher.notebooks import CellRewriter, tensorflow_version
 
     install()
+    ipython.ast_transformers.append(CellRewriter())
     ipython.register_magic_function(tensorflow_version)
 
 

@@ -7,6 +7,7 @@ import sys
 
 from tf1compat.launcher import program
 from tf1compat.launcher.installation import install
+from tf1compat.runtime.settings import configure
 
 
 def _add_run(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
@@ -42,6 +43,9 @@ def _run(options: argparse.Namespace) -> int:
     command = options.command[options.command[:1] == ["--"] :]
     if not command:
         program.stop("name a script, a notebook or, with -m, a module to run", status=2)
+    configure(cache=options.cache)
+    if options.python2 or program.python2_evidence(command[0], options.module):
+        program.fix_hashes()
     install(
         python2=options.python2,
         tf_version=options.tf_version,
@@ -63,9 +67,11 @@ def main() -> int:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     _add_run(commands)
     if sys.argv[1:2] != ["run"]:  # A run should not wait for these imports.
+        from tf1compat.launcher.requirements import command as requirements
         from tf1compat.migrate.check.command import add_command
         from tf1compat.migrate.commands import add_commands
 
+        requirements.add_command(commands)
         add_command(commands)
         add_commands(commands)
     options = parser.parse_args()

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import io
 import json
 import re
 import tokenize
+import warnings
 from typing import NamedTuple
 
 from tf1compat.launcher import sources
+from tf1compat.launcher.dialect import is_only_python3
 
 _ESCAPE = re.compile(r"(\s*)((?:[\w.]+(?:\s*,\s*[\w.]+)*\s*=\s*)?)([!%])(?!=)(.*)")
 _HELP = re.compile(r"(\s*)(\?+[\w.]+|[\w.]+\?+)\s*")
@@ -38,11 +41,27 @@ class Notebook:
                 for number, cell in enumerate(cells, 1)
                 if cell["cell_type"] == "code"
             ]
-            version = content.get("metadata", {}).get("language_info", {}).get("version", "")
+            metadata = content.get("metadata", {})
+            version = metadata.get("language_info", {}).get("version")
+            kernel = metadata.get("kernelspec", {}).get("name", "")
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise NotANotebook(f"{path} is not a Jupyter notebook ({error!r})") from None
-        self.python2 = str(version).startswith("2")
         self._futures: set[str] = set()
+        # Colab names only the kernel, and notebooks from before format 4 name nothing.
+        is_python2 = kernel == "python2" or ("worksheets" in content and kernel != "python3")
+        self.python2 = str(version).startswith("2") if version else is_python2
+        if "worksheets" in content or not self.python2:
+            self.python2 = self._is_python2(self.python2)
+
+    def _is_python2(self, otherwise: bool) -> bool:
+        """What the cells' syntax says, if it says anything."""
+        for cell in self.cells:
+            with contextlib.suppress(SyntaxError), warnings.catch_warnings(action="ignore"):
+                tree, is_python2 = sources.parse(as_python(cell.text), "")
+                if not is_python2 and is_only_python3(tree):
+                    return False
+                otherwise |= is_python2
+        return otherwise
 
     def parse(self, cell: Cell, name: str, python2: bool = False) -> ast.Module:
         """A cell's tree. What a cell imports from `__future__` holds in those parsed after it."""

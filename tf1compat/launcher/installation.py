@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import functools
 import importlib.machinery
+import os
 import sys
 from typing import Any
 
 from tf1compat.api import tree
 from tf1compat.launcher import children, importer, sources, views
+from tf1compat.launcher.old import operations
+from tf1compat.launcher.python2 import meanings
 from tf1compat.runtime.settings import configure, tune_process
 
 _chosen: dict[str, Any] = {}
@@ -42,3 +45,7 @@ def _add_hooks() -> None:
     sys.meta_path.insert(0, importer.Finder())
     sys.meta_path.insert(sys.meta_path.index(importlib.machinery.PathFinder), sources.Finder())
     views.hook_imports()
+    operations.share()
+    meanings.share()
+    children.fork_by_default()
+    sys.path.insert(1, os.path.join(os.path.dirname(__file__), "metadata"))

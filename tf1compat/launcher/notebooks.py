@@ -14,7 +14,8 @@ from typing import Any
 
 from tf1compat.errors import unsupported
 from tf1compat.launcher.cells import Notebook
-from tf1compat.launcher.sources import Loader
+from tf1compat.launcher.rewriting.trees import after_preamble
+from tf1compat.launcher.sources import Loader, rewritten
 
 # These set up Jupyter's display or session, and change no result.
 IGNORED_MAGICS = """
@@ -47,6 +48,14 @@ def tensorflow_version(line: str) -> None:
     print("TensorFlow 1.x selected.")
 
 
+class CellRewriter:
+    """Gives the cells that Jupyter runs their old meanings."""
+
+    def visit(self, tree: ast.Module) -> ast.Module:
+        has_code = after_preamble(tree.body) < len(tree.body)
+        return rewritten(tree, python2=False) if has_code else tree
+
+
 class Shell:
     """What `get_ipython()` returns."""
 
@@ -55,16 +64,18 @@ class Shell:
 
     def run_cells(self, path: str) -> None:
         notebook = Notebook(path)
+        python2 = Loader.python2 or notebook.python2
         for cell in notebook.cells:
             name = f"{path}, cell {cell.number}"
             linecache.cache[name] = len(cell.text), None, cell.text.splitlines(keepends=True), name
-            tree = notebook.parse(cell, name, Loader.python2 or notebook.python2)
+            tree = notebook.parse(cell, name, python2)
             last = tree.body[-1] if tree.body else None
             if isinstance(last, ast.Expr) and not cell.text.rstrip().endswith(";"):
                 last.value = ast.NamedExpr(ast.Name("_", ast.Store()), last.value)
                 last.value = ast.Call(ast.Name("__display__", ast.Load()), [last.value], [])
             self.user_ns["__display__"] = _display
-            exec(compile(ast.fix_missing_locations(tree), name, "exec", 0, True), self.user_ns)
+            tree = rewritten(ast.fix_missing_locations(tree), python2)
+            exec(compile(tree, name, "exec", 0, True), self.user_ns)
 
     def system(self, command: str) -> None:
         self._shell(self._expanded(command))
@@ -114,7 +125,7 @@ class Shell:
             undo.callback(setattr, sys, "argv", sys.argv)
             sys.argv, self.user_ns["__file__"] = [path, *args], path
             try:
-                exec(Loader("__main__", path).compile(), self.user_ns)
+                exec(Loader("__main__", path).get_code("__main__"), self.user_ns)
             except SystemExit as stop:
                 if stop.code:
                     raise

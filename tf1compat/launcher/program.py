@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import argparse
 import builtins
+import contextlib
+import functools
 import importlib.util
 import os
+import subprocess
 import sys
 import types
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NoReturn
 
-from tf1compat.launcher import ownership, tracebacks
+from tf1compat.launcher import dialect, ownership, tracebacks
 from tf1compat.launcher.installation import install
 from tf1compat.launcher.sources import Loader
 
@@ -41,6 +45,9 @@ def _version(text: str) -> str:
 def run(target: str, args: Sequence[str] = (), *, module: bool = False) -> None:
     """Run a program as `__main__`. What it raises, SystemExit included, reaches the caller."""
     install()
+    if not Loader.python2 and (evidence := python2_evidence(target, module)):
+        print(f"tf1compat: running as Python 2, because of {evidence}", file=sys.stderr)
+        install(python2=True)
     sys.excepthook = tracebacks.show
     sys.argv = [target, *args]
     if module:
@@ -54,6 +61,32 @@ def run(target: str, args: Sequence[str] = (), *, module: bool = False) -> None:
     run_file(os.path.abspath(path))
 
 
+@functools.cache
+def python2_evidence(target: str, module: bool) -> str | None:
+    """The name of a file that shows the program to be Python 2."""
+    if target.endswith(".ipynb") and not module:
+        from tf1compat.launcher import cells
+
+        with contextlib.suppress(OSError, cells.NotANotebook):
+            return target if cells.Notebook(target).python2 else None
+        return None
+    script = Path(target, "__main__.py") if os.path.isdir(target) else Path(target)
+    folder = Path.cwd() if module else script.resolve().parent
+    scripts = list(dialect.files_of(f"{target}.__main__", folder)) if module else [script]
+    found = dialect.python2_file(scripts, folder)
+    return found.name if found else None
+
+
+def fix_hashes() -> None:
+    """Start this command again if need be, so that sets have one order in every run."""
+    if sys.flags.hash_randomization and "PYTHONHASHSEED" not in os.environ:
+        os.environ["PYTHONHASHSEED"] = "0"
+        command = [sys.executable, *sys.orig_argv[1:]]
+        if os.name == "nt":  # There, exec returns to the shell at once.
+            sys.exit(subprocess.call(command))
+        os.execv(sys.executable, command)
+
+
 def stop(reason: str, status: int) -> NoReturn:
     print(f"tf1compat: {reason}", file=sys.stderr)
     sys.exit(status)
@@ -61,7 +94,7 @@ def stop(reason: str, status: int) -> NoReturn:
 
 def run_file(path: str, name: str = "__main__") -> None:
     loader = Loader(name, path)
-    exec(loader.compile(), new_main(name, __file__=path, __loader__=loader, __cached__=None))
+    exec(loader.get_code(name), new_main(name, __file__=path, __loader__=loader, __cached__=None))
 
 
 def _run_notebook(path: str) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dis
 import os
+import re
 import traceback
 from types import TracebackType
 from typing import Any
@@ -15,6 +16,14 @@ PYTHON2_NAMES = set(
 )
 PYTHON2_METHODS = {"has_key", "iteritems", "iterkeys", "itervalues"}
 PYTHON2_MODULES = set("ConfigParser Queue StringIO cPickle cStringIO urllib2 urlparse".split())
+_CAME_WITH_TENSORFLOW = (
+    "astor gast h5py keras_applications keras_preprocessing tensorboard termcolor wrapt"
+)
+_PACKAGES = {
+    "keras": "keras",
+    "pandas": "pandas",
+    **dict.fromkeys(_CAME_WITH_TENSORFLOW.split(), "tensorflow"),
+}
 _LAUNCHER = os.path.dirname(__file__) + os.sep
 
 
@@ -26,10 +35,23 @@ def show(kind: Any, error: BaseException, trace: Any) -> None:
             seen.add(id(link))
             link.__traceback__ = _trimmed(link)
             link = link.__cause__ or link.__context__
+    if note := advice(error):
+        error.add_note(note)
+    traceback.print_exception(error)
+
+
+def advice(error: BaseException) -> str | None:
+    """What to do about an error that the program did not have in its own time."""
     if isinstance(error, NameError | AttributeError | ImportError):
         if error.name in PYTHON2_NAMES | PYTHON2_METHODS | PYTHON2_MODULES:
-            error.add_note("This looks like Python 2. Pass --python2 to `tf1compat run`.")
-    traceback.print_exception(error)
+            return "This looks like Python 2. Pass --python2 to `tf1compat run`."
+    if isinstance(error, ModuleNotFoundError) and error.name in _PACKAGES:
+        return f"Run `tf1compat install {_PACKAGES[error.name]}`."
+    if isinstance(error, OverflowError) and "out of bounds for" in str(error):
+        return "NumPy 1 wrapped such a number around. For that, write `np.array(x).astype(dtype)`."
+    if isinstance(error, TypeError) and re.match("Invalid value .* for dtype", str(error)):
+        return "pandas 2 accepts this. Run `tf1compat install pandas`."
+    return None
 
 
 def _trimmed(error: BaseException) -> TracebackType | None:

@@ -61,7 +61,8 @@ def view(name: str, python2: bool) -> types.ModuleType:
             old[child] = functools.partial(view, f"{name}.{child}", python2)
     old["__reduce_ex__"] = lambda: lambda protocol: (view, (name, python2))
 
-    defaults, displaced = dict(old), {}
+    defaults = dict(old)
+    displaced: dict[str, Any] = {}
 
     class View(types.ModuleType):
         def __getattribute__(self, attribute: str) -> Any:
@@ -98,6 +99,14 @@ def _is_sibling(name: str, namespace: dict[str, Any]) -> bool:
     return bool(spec and spec.origin)  # A folder without __init__.py was no package.
 
 
+def _is_gone(name: str) -> bool:
+    """A package that is gone from most installations is left alone where it is present."""
+    top, gone = name.partition(".")[0], _table()["gone"]
+    return name in gone and (
+        top not in gone or not (top in sys.modules or importlib.util.find_spec(top))
+    )
+
+
 def _import_with_views(
     name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
 ) -> Any:
@@ -107,10 +116,10 @@ def _import_with_views(
     if python2 and _is_sibling(name, globals):
         return _import(name, globals, locals, fromlist, 1)
     modules = restored(python2)
-    if name in _table()["gone"] and (top != name or not importlib.util.find_spec(name)):
+    if _is_gone(name):
         return view(name if fromlist else top, python2)
     # Importing a submodule that is gone would fail or warn.
-    wanted = [item for item in fromlist or () if f"{name}.{item}" not in _table()["gone"]]
+    wanted = [item for item in fromlist or () if not _is_gone(f"{name}.{item}")]
     module = _import(name, globals, locals, wanted or (["__name__"] if fromlist else ()))
     for imported in (top, name, *(f"{name}.{item}" for item in wanted)):
         if imported in _table()["on_import"] and not is_old(vars(sys.modules[imported])):

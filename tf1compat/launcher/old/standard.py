@@ -10,19 +10,20 @@ import types
 from collections.abc import Set
 from typing import Any
 
+from tf1compat.launcher.ownership import is_old_module
 from tf1compat.launcher.sources import Loader
 
 
-def _whole(number: Any) -> Any:
+def whole(number: Any) -> Any:
     return int(number) if number is not None and number == int(number) else number
 
 
 def randint(a: Any, b: Any) -> int:
-    return random.randint(_whole(a), _whole(b))
+    return random.randint(whole(a), whole(b))
 
 
 def randrange(start: Any, stop: Any = None, step: Any = 1) -> int:
-    return random.randrange(_whole(start), _whole(stop), _whole(step))
+    return random.randrange(whole(start), whole(stop), whole(step))
 
 
 def sample(population: Any, k: int, **options: Any) -> list[Any]:
@@ -42,6 +43,15 @@ def load_source(name: str, pathname: str) -> types.ModuleType:
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     loader.exec_module(module)
     return module
+
+
+def spec_from_file_location(name: str, location: Any = None, **options: Any) -> Any:
+    """Old code that is loaded by its path is rewritten too."""
+    spec = importlib.util.spec_from_file_location(name, location, **options)
+    if spec and type(spec.loader) is importlib.machinery.SourceFileLoader:
+        if is_old_module(name, spec.origin):
+            spec.loader = Loader(name, spec.loader.path)
+    return spec
 
 
 def load_yaml(stream: Any, Loader: Any = None) -> Any:

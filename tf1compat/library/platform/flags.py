@@ -11,18 +11,42 @@ from typing import Any
 from absl import flags as absl
 
 _OLD_KEYWORDS = {"flag_name": "name", "default_value": "default", "docstring": "help"}
+_plain_names: list[str] = []
+
+
+def _are_plain() -> bool:
+    """Before TensorFlow 1.5, which took up absl, flags were a dictionary of plain values."""
+    return bool(_plain_names)
+
+
+def _plain_values() -> dict[str, Any]:
+    return {name: absl.FLAGS[name].value for name in _plain_names if name in absl.FLAGS}
 
 
 class _ParsedOnUse:
     """absl's FLAGS, which reads the command line when a flag is first asked for."""
 
     def __getattr__(self, name: str) -> Any:
-        if not absl.FLAGS.is_parsed() and (name == "__flags" or not name.startswith("__")):
-            absl.FLAGS(sys.argv, known_only=True)
+        if name == "__flags" or not name.startswith("__"):
+            self._parse_once()
+        if name.endswith("__flags") and _are_plain():  # In a class, the name has a prefix.
+            return _plain_values()
         return getattr(absl.FLAGS, name)
 
+    @property
+    def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
+        return {"__flags": getattr(self, "__flags"), "__parsed": True}
+
     def __setattr__(self, name: str, value: Any) -> None:
+        if _are_plain():
+            self._parse_once()  # Or the command line would later overwrite the value.
+            if name not in absl.FLAGS:
+                old_string(name, value, "Set by the program.")
         setattr(absl.FLAGS, name, value)
+
+    def _parse_once(self) -> None:
+        if not absl.FLAGS.is_parsed():
+            self._parse_flags()
 
     def __delattr__(self, name: str) -> None:
         delattr(absl.FLAGS, name)
@@ -58,6 +82,7 @@ DEFINE_integer = _with_old_keywords(absl.DEFINE_integer)
 def _with_any_default(define: Callable[..., Any]) -> Callable[..., Any]:
     def defined(flag_name: str, default_value: Any, docstring: str) -> None:
         define(flag_name, None, docstring)
+        _plain_names.append(flag_name)
         flag = absl.FLAGS[flag_name]
         flag.default, flag.value, flag.using_default_value = default_value, default_value, True
 
@@ -65,7 +90,9 @@ def _with_any_default(define: Callable[..., Any]) -> Callable[..., Any]:
 
 
 # Before TensorFlow 1.5 a default did not need the flag's type.
-old_integer, old_string = _with_any_default(DEFINE_integer), _with_any_default(DEFINE_string)
+old_boolean, old_float, old_integer, old_string = map(
+    _with_any_default, (DEFINE_boolean, DEFINE_float, DEFINE_integer, DEFINE_string)
+)
 
 
 def run(main: Callable[..., Any] | None = None, argv: list[str] | None = None) -> None:
