@@ -43,7 +43,7 @@ def test_each_use_is_found_on_its_line(check):
             session.partial_run_setup([])
         def model(layers):
             layers.append(1)
-            return late.function  # unsupported
+            return late.load_library  # unsupported
         late = tf
         if hasattr(tf, "concat_v2"):
             tf.concat_v2  # uncertain
@@ -71,14 +71,14 @@ def test_a_program_that_runs_has_status_0(check):
 
 def test_notebooks_and_broken_files(check):
     files = {
-        "a.ipynb": notebook("!pip install x\nimport tensorflow as tf", "%time 1\ntf.function"),
+        "a.ipynb": notebook("!pip install x\nimport tensorflow as tf", "%time 1\ntf.sysconfig"),
         "b.py": "x = 1\ndef (",
         "c.ipynb": "[]",
         "d.pb": b"\x00\x01",
     }
     status, printed = check(files, *files)
     assert status == 1 and "4 of 4 files would not run" in printed
-    assert "a.ipynb:cell 3:2: unsupported: tf1compat does not support tf.function. It" in printed
+    assert "a.ipynb:cell 3:2: unsupported: tf1compat does not support tf.sysconfig. Cu" in printed
     assert "b.py:2: unsupported: This is neither Python 3 nor Python 2" in printed
 
 

@@ -32,7 +32,7 @@ def test_a_package_runs_as_a_module(tmp_path):
 
 
 def test_a_traceback_has_only_the_programs_frames(tmp_path):
-    write(tmp_path, {"a.py": "import b", "b.py": "import tensorflow as tf\ntf.function"})
+    write(tmp_path, {"a.py": "import b", "b.py": "import tensorflow as tf\ntf.sysconfig"})
     report, _, _ = command(tmp_path, "run", "a.py", status=1).stderr.partition("AttributeError")
     frames = [line for line in report.splitlines() if line.startswith("  File")]
     assert frames == [

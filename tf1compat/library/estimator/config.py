@@ -8,6 +8,7 @@ import os
 from typing import Any, Self
 
 from tf1compat.errors import unsupported
+from tf1compat.library.contrib.devices import MirroredStrategy
 from tf1compat.library.monitoring.clusters import ClusterSpec, clusters_unsupported
 from tf1compat.library.monitoring.sessions import UNSET
 
@@ -15,6 +16,8 @@ _COUNTS = "save_summary_steps save_checkpoints_steps save_checkpoints_secs keep_
 
 
 class RunConfig:
+    """Where an estimator keeps its model, and how often it saves and reports."""
+
     # This process is the whole cluster.
     cluster_spec, service, master, evaluation_master = ClusterSpec({}), None, "", ""
     task_type, task_id, global_id_in_cluster, is_chief = "worker", 0, 0, True
@@ -68,8 +71,12 @@ class RunConfig:
         self._check()
 
     def _check(self) -> None:
-        if self.train_distribute or self.eval_distribute or self.experimental_distribute:
-            raise unsupported("distribution strategies", "Use `tf1compat run --devices N`.")
+        for strategy in self.train_distribute, self.eval_distribute, self.experimental_distribute:
+            if strategy and not (isinstance(strategy, MirroredStrategy) and strategy.is_single):
+                raise unsupported(
+                    "distribution strategies that give each of several devices its own batch",
+                    "Name no devices, make the batch N times as large, and pass `--devices N`.",
+                )
         if self.save_checkpoints_steps is not None and self.save_checkpoints_secs is not None:
             raise ValueError(
                 "`save_checkpoints_steps` and `save_checkpoints_secs` cannot be both set."

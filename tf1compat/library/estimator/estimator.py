@@ -56,6 +56,7 @@ class _IteratorHook(SessionRunHook):
 
 
 def verify_model_fn_args(model_fn: Callable[..., Any], params: Any) -> None:
+    """Raises an error if a model function has parameters that do not fit."""
     parameters = inspect.signature(model_fn).parameters
     if "features" not in parameters:
         raise ValueError(f"model_fn ({model_fn}) must include features argument.")
@@ -73,6 +74,8 @@ def _check_positive(**counts: int | None) -> None:
 
 
 class Estimator:
+    """Trains, evaluates and serves the model that a function builds."""
+
     def __init__(
         self,
         model_fn: Callable[..., Any],
@@ -326,6 +329,8 @@ class Estimator:
 
 
 def add_metrics(estimator: Estimator, metric_fn: Callable[..., Any]) -> Estimator:
+    """An estimator like the given one, with further metrics."""
+
     def model_fn(features: Any, labels: Any, mode: str, config: Any) -> EstimatorSpec:
         spec = estimator.model_fn(features, labels, mode, config)
         if mode != ModeKeys.EVAL:

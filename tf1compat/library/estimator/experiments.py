@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import glob
 import operator
 import os
@@ -11,6 +10,7 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from tf1compat.declarations import declare
 from tf1compat.formats.events import read_events
 from tf1compat.library.estimator.estimator import Estimator, InputFn
 from tf1compat.library.monitoring.hooks import StepHook
@@ -21,12 +21,16 @@ Metrics = dict[str, Any]
 
 
 class TrainSpec(NamedTuple):
+    """What `train_and_evaluate` trains on, and for how long."""
+
     input_fn: InputFn
     max_steps: int | None = None
     hooks: Any = ()
 
 
 class EvalSpec(NamedTuple):
+    """What `train_and_evaluate` evaluates on, and how often."""
+
     input_fn: InputFn
     steps: int | None = 100
     name: str | None = None
@@ -73,12 +77,15 @@ class _Evaluating(CheckpointSaverListener):
 
 
 def train_and_evaluate(estimator: Estimator, train_spec: TrainSpec, eval_spec: EvalSpec) -> Any:
+    """Trains, and evaluates the checkpoints as they are saved."""
     listener = _Evaluating(estimator, eval_spec, train_spec.max_steps)
     estimator.train(train_spec.input_fn, train_spec.hooks, None, train_spec.max_steps, [listener])
     return listener.results
 
 
 class Exporter:
+    """A base for exporting a model after an evaluation."""
+
     name: str
 
     def export(
@@ -93,6 +100,8 @@ class Exporter:
 
 
 class LatestExporter(Exporter):
+    """Exports the model after each evaluation, and keeps the newest."""
+
     def __init__(
         self,
         name: str,
@@ -131,6 +140,8 @@ def _is_timestamp(name: str) -> bool:
 
 
 class FinalExporter(LatestExporter):
+    """Exports the model once training has ended."""
+
     def __init__(
         self,
         name: str,
@@ -160,6 +171,8 @@ def _loss_smaller(best_eval_result: Metrics, current_eval_result: Metrics) -> bo
 
 
 class BestExporter(LatestExporter):
+    """Exports the model whenever it is the best so far."""
+
     def __init__(
         self,
         name: str = "best_exporter",
@@ -199,12 +212,14 @@ class _StopOnPredicateHook(StepHook):
                 context.request_stop()
 
 
+@declare(ignores="estimator")
 def make_early_stopping_hook(
     estimator: Estimator,
     should_stop_fn: Callable[[], bool],
     run_every_secs: float | None = 60,
     run_every_steps: int | None = None,
 ) -> StepHook:
+    """A hook that ends training when a function says so."""
     return _StopOnPredicateHook(should_stop_fn, SecondOrStepTimer(run_every_secs, run_every_steps))
 
 
@@ -251,7 +266,21 @@ def _stop_when_stuck(
     return make_early_stopping_hook(estimator, stuck, run_every_secs, run_every_steps)
 
 
-stop_if_higher_hook = functools.partial(_stop_at_threshold, operator.gt)
-stop_if_lower_hook = functools.partial(_stop_at_threshold, operator.lt)
-stop_if_no_increase_hook = functools.partial(_stop_when_stuck, max)
-stop_if_no_decrease_hook = functools.partial(_stop_when_stuck, min)
+def stop_if_higher_hook(*arguments: Any, **options: Any) -> StepHook:
+    """A hook that ends training once a metric is above a threshold."""
+    return _stop_at_threshold(operator.gt, *arguments, **options)
+
+
+def stop_if_lower_hook(*arguments: Any, **options: Any) -> StepHook:
+    """A hook that ends training once a metric is below a threshold."""
+    return _stop_at_threshold(operator.lt, *arguments, **options)
+
+
+def stop_if_no_increase_hook(*arguments: Any, **options: Any) -> StepHook:
+    """A hook that ends training once a metric has not risen for some steps."""
+    return _stop_when_stuck(max, *arguments, **options)
+
+
+def stop_if_no_decrease_hook(*arguments: Any, **options: Any) -> StepHook:
+    """A hook that ends training once a metric has not fallen for some steps."""
+    return _stop_when_stuck(min, *arguments, **options)

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes, nest
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import get_default_graph
@@ -59,6 +60,7 @@ def _check_shuffle(shuffle: Any) -> None:
         raise ValueError(f"shuffle must be provided and explicitly set as boolean; got {shuffle}")
 
 
+@declare(ignores="queue_capacity")
 def numpy_input_fn(
     x: Any,
     y: Any = None,
@@ -68,6 +70,7 @@ def numpy_input_fn(
     queue_capacity: int = 1000,
     num_threads: int = 1,
 ) -> Callable[[], Any]:
+    """An input function that gives batches of arrays."""
     _check_shuffle(shuffle)
 
     def input_fn() -> Any:
@@ -86,6 +89,7 @@ def _arrays(data: Any) -> Any:
     return {key: np.asarray(data[key]) for key in data} if is_table else np.asarray(data)
 
 
+@declare(ignores="target_column")
 def pandas_input_fn(
     x: Any,
     y: Any = None,
@@ -96,6 +100,7 @@ def pandas_input_fn(
     num_threads: int = 1,
     target_column: str = "target",
 ) -> Callable[[], Any]:
+    """An input function that gives batches of a data frame."""
     if y is not None and not x.index.equals(y.index):
         raise ValueError(f"Index for x and y are mismatched.\nx: {x.index}\ny: {y.index}")
     labels = None if y is None else _arrays(y.copy())

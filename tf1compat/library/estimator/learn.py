@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tf1compat.declarations import declare
 from tf1compat.errors import refuse
 from tf1compat.graph import nest
 from tf1compat.graph.nodes import ancestors
@@ -19,10 +20,14 @@ from tf1compat.library.monitoring.loops import StopAfterNEvalsHook
 
 
 class ModeKeys:
+    """The names of training, evaluation and inference."""
+
     TRAIN, EVAL, INFER = "train", "eval", "infer"
 
 
 class ModelFnOps(NamedTuple):
+    """What a model function of contrib.learn returns."""
+
     mode: str
     predictions: Any = None
     loss: Any = None
@@ -35,6 +40,9 @@ class ModelFnOps(NamedTuple):
 
 
 class RunConfig(base.RunConfig):
+    """contrib.learn's settings for saving and reporting."""
+
+    @declare(ignores="num_cores log_device_placement gpu_memory_fraction")
     def __init__(
         self,
         master: Any = None,
@@ -49,6 +57,8 @@ class RunConfig(base.RunConfig):
 
 
 class MetricSpec(NamedTuple):
+    """A metric, and the prediction, label and weight that it takes."""
+
     metric_fn: Callable[..., Any]
     prediction_key: Any = None
     label_key: Any = None
@@ -84,6 +94,8 @@ def _input(input_fn: Any, x: Any, y: Any, batch_size: int | None, training: bool
 
 
 class Estimator:
+    """contrib.learn's estimator, with `fit` and the earlier forms of a model function."""
+
     def __init__(
         self,
         model_fn: Any = None,
@@ -193,6 +205,8 @@ def _joined(batches: list[Any]) -> Any:
 
 
 class SKCompat:
+    """Gives an estimator scikit-learn's methods on arrays."""
+
     def __init__(self, estimator: Estimator) -> None:
         self._estimator = estimator
 

@@ -24,10 +24,12 @@ def real_valued_column(
     dtype: Any = dtypes.float32,
     normalizer: Any = None,
 ) -> dense.NumericColumn:
+    """A column of numbers."""
     return dense.NumericColumn(column_name, dimension, default_value, dtype, normalizer)
 
 
 def infer_real_valued_columns_from_input(x: Any) -> list[dense.NumericColumn]:
+    """The feature columns that describe an array."""
     named = x if isinstance(x, dict) else {"": x}
     return [real_valued_column(key, math.prod(np.shape(v)[1:])) for key, v in named.items()]
 
@@ -39,6 +41,7 @@ def sparse_column_with_keys(
     combiner: str = "sum",
     dtype: Any = dtypes.string,
 ) -> Any:
+    """A column whose values are looked up in a list."""
     refuse("sparse_column_with_keys", combiner=combiner != "sum")
     return categorical.VocabularyListCategoricalColumn(column_name, keys, dtype, default_value)
 
@@ -50,6 +53,7 @@ def sparse_column_with_hash_bucket(
     dtype: Any = dtypes.string,
     hash_keys: Any = None,
 ) -> Any:
+    """A column whose values are hashed to ids."""
     refuse("sparse_column_with_hash_bucket", combiner=combiner != "sum", hash_keys=hash_keys)
     return categorical.HashedCategoricalColumn(column_name, int(hash_bucket_size), dtype)
 
@@ -106,6 +110,8 @@ class _Regressor(_Canned):
 
 
 class LinearClassifier(_Classifier):
+    """A linear model that classifies."""
+
     def __init__(
         self,
         feature_columns: Any,
@@ -121,6 +127,8 @@ class LinearClassifier(_Classifier):
 
 
 class LinearRegressor(_Regressor):
+    """A linear model that predicts numbers."""
+
     def __init__(
         self,
         feature_columns: Any,
@@ -142,6 +150,8 @@ def _deep(columns: Any, optimizer: Any, *layers: Any) -> Deep:
 
 
 class DNNClassifier(_Classifier):
+    """A fully connected network that classifies."""
+
     def __init__(
         self,
         hidden_units: Any,
@@ -160,6 +170,8 @@ class DNNClassifier(_Classifier):
 
 
 class DNNRegressor(_Regressor):
+    """A fully connected network that predicts numbers."""
+
     def __init__(
         self,
         hidden_units: Any,

@@ -30,6 +30,8 @@ def _named(tensors: Any, default_name: str) -> dict[str, Any]:
 
 
 class ServingInputReceiver:
+    """An exported model's placeholders, and the features made from them."""
+
     def __init__(
         self, features: Any, receiver_tensors: Any, receiver_tensors_alternatives: Any = None
     ) -> None:
@@ -54,6 +56,8 @@ Receive = Callable[[], ServingInputReceiver]
 def build_raw_serving_input_receiver_fn(
     features: Mapping[str, Tensor], default_batch_size: int | None = None
 ) -> Receive:
+    """Serves features that are fed as they are."""
+
     def receive() -> ServingInputReceiver:
         fed = {
             key: placeholder(t.dtype, [default_batch_size, *t.shape.as_list()[1:]], t.op.name)
@@ -67,6 +71,8 @@ def build_raw_serving_input_receiver_fn(
 def build_parsing_serving_input_receiver_fn(
     feature_spec: Mapping[str, Any], default_batch_size: int | None = None
 ) -> Receive:
+    """Serves features that come as serialized Examples."""
+
     def receive() -> ServingInputReceiver:
         examples = placeholder(dtypes.string, [default_batch_size], "input_example_tensor")
         return ServingInputReceiver(parse_example(examples, feature_spec), {"examples": examples})
@@ -75,6 +81,8 @@ def build_parsing_serving_input_receiver_fn(
 
 
 class ExportOutput:
+    """A base for what an exported model gives."""
+
     def as_signature_def(self, receiver_tensors: dict[str, Any]) -> protos.SignatureDef:
         raise NotImplementedError(f"{type(self).__name__} lacks as_signature_def")
 
@@ -87,6 +95,8 @@ def _examples(receiver_tensors: dict[str, Any]) -> Tensor:
 
 
 class PredictOutput(ExportOutput):
+    """Any named tensors that an exported model gives."""
+
     def __init__(self, outputs: Any) -> None:
         self.outputs = _named(outputs, "output")
 
@@ -95,6 +105,8 @@ class PredictOutput(ExportOutput):
 
 
 class RegressionOutput(ExportOutput):
+    """The value that an exported model gives."""
+
     def __init__(self, value: Tensor) -> None:
         if not (isinstance(value, Tensor) and value.dtype.is_floating):
             raise ValueError(f"Regression output value must be a float32 Tensor; got {value}")
@@ -105,6 +117,8 @@ class RegressionOutput(ExportOutput):
 
 
 class ClassificationOutput(ExportOutput):
+    """The scores and classes that an exported model gives."""
+
     def __init__(self, scores: Tensor | None = None, classes: Tensor | None = None) -> None:
         if scores is None and classes is None:
             raise ValueError("At least one of scores and classes must be set.")

@@ -18,6 +18,8 @@ LOSS_METRIC_KEY = "loss"
 
 
 class ModeKeys:
+    """The names of training, evaluation and prediction."""
+
     TRAIN, EVAL, PREDICT = "train", "eval", "infer"
 
 
@@ -65,6 +67,8 @@ class _Fields(NamedTuple):
 
 
 class EstimatorSpec(_Fields):
+    """What a model function returns."""
+
     def __new__(
         cls,
         mode: str,

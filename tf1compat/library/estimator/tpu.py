@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from tf1compat.declarations import declare
 from tf1compat.errors import refuse
 from tf1compat.library.estimator import config as base
 from tf1compat.library.estimator.estimator import Estimator
@@ -16,10 +17,14 @@ from tf1compat.library.train.optimizer import Optimizer
 
 
 class InputPipelineConfig:
+    """The ways to divide input among TPU hosts."""
+
     PER_SHARD_V1, PER_HOST_V1, PER_HOST_V2, BROADCAST, SLICED = range(1, 6)
 
 
 class TPUConfig(NamedTuple):
+    """How a model would be spread over a TPU."""
+
     iterations_per_loop: Any = 2
     num_shards: int | None = None
     num_cores_per_replica: int | None = None
@@ -34,6 +39,7 @@ class TPUConfig(NamedTuple):
 class TPUClusterResolver:
     """Looks nothing up: JAX finds the devices that this machine has."""
 
+    @declare(ignores="zone project _")
     def __init__(self, tpu: Any = None, zone: Any = None, project: Any = None, **_: Any) -> None:
         self._tpu = tpu
 
@@ -47,6 +53,8 @@ class TPUClusterResolver:
 
 
 class RunConfig(base.RunConfig):
+    """An estimator's settings, with those for a TPU."""
+
     def __init__(
         self,
         tpu_config: TPUConfig | None = None,
@@ -61,6 +69,9 @@ class RunConfig(base.RunConfig):
 
 
 class CrossShardOptimizer(WrappedOptimizer):
+    """Wraps an optimizer. The whole batch is one shard here."""
+
+    @declare(ignores="reduction group_assignment")
     def __init__(
         self,
         opt: Optimizer,
@@ -85,6 +96,8 @@ def _called(pair: tuple[Callable[..., Any], Any]) -> Any:
 
 
 class TPUEstimatorSpec(NamedTuple):
+    """What the model function of a TPUEstimator returns."""
+
     mode: str
     predictions: Any = None
     loss: Any = None
@@ -110,6 +123,12 @@ class TPUEstimatorSpec(NamedTuple):
 
 
 class TPUEstimator(Estimator):
+    """An estimator that passes the batch size in `params`."""
+
+    @declare(
+        ignores="use_tpu batch_axis eval_on_tpu "
+        "export_to_tpu export_to_cpu export_saved_model_api_version"
+    )
     def __init__(
         self,
         model_fn: Any = None,

@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Callable
 from typing import Any, Self
 
+from tf1compat.declarations import declare
 from tf1compat.errors import UnsupportedError, unsupported
 from tf1compat.formats import protos
 from tf1compat.graph.devices import DeviceSpec
@@ -18,6 +19,8 @@ def clusters_unsupported() -> UnsupportedError:
 
 
 class ClusterSpec:
+    """The addresses of a cluster's tasks, by job."""
+
     def __init__(self, cluster: Any) -> None:
         if isinstance(cluster, ClusterSpec):
             cluster = cluster._jobs
@@ -78,6 +81,7 @@ class Server:
 
     target = ""
 
+    @declare(ignores="job_name task_index protocol config start")
     def __init__(
         self,
         server_or_cluster_def: Any,
@@ -110,6 +114,7 @@ def replica_device_setter(
     ps_ops: Any = None,
     ps_strategy: Callable[[Operation], int] | None = None,
 ) -> Callable[[Operation], str] | None:
+    """A device function that names parameter servers for variables."""
     home = DeviceSpec.from_string(ps_device or "")
     if cluster is not None:
         ps_tasks = len(ClusterSpec(cluster).as_dict().get(home.job or "", ()))

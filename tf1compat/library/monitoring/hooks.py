@@ -52,6 +52,8 @@ class StepHook(SessionRunHook):
 
 
 class StopAtStepHook(StepHook):
+    """Stops at a step, or after a number of steps."""
+
     def __init__(self, num_steps: int | None = None, last_step: int | None = None) -> None:
         if (num_steps is None) == (last_step is None):
             raise ValueError("Exactly one of num_steps or last_step must be specified.")
@@ -68,6 +70,8 @@ class StopAtStepHook(StepHook):
 
 
 class CheckpointSaverHook(StepHook):
+    """Saves a checkpoint every so many steps or seconds."""
+
     def __init__(
         self,
         checkpoint_dir: Any,
@@ -140,6 +144,8 @@ class _WritingHook(StepHook):
 
 
 class StepCounterHook(_WritingHook):
+    """Reports the steps per second."""
+
     def __init__(
         self,
         every_n_steps: int | None = 100,
@@ -167,6 +173,8 @@ def scalars(named: dict[str, Any]) -> Any:
 
 
 class SummarySaverHook(_WritingHook):
+    """Writes summaries every so many steps or seconds."""
+
     def __init__(
         self,
         save_steps: int | None = None,
@@ -208,6 +216,8 @@ class SummarySaverHook(_WritingHook):
 
 
 class GlobalStepWaiterHook(StepHook):
+    """Waits until the global step reaches a number."""
+
     def __init__(self, wait_until_step: int) -> None:
         self._wait_until_step = wait_until_step
 
@@ -222,6 +232,8 @@ class GlobalStepWaiterHook(StepHook):
 
 
 class LoggingTensorHook(SessionRunHook):
+    """Logs some tensors every so many steps or seconds."""
+
     def __init__(
         self,
         tensors: Any,
@@ -271,11 +283,15 @@ class LoggingTensorHook(SessionRunHook):
 
 
 class NanLossDuringTrainingError(RuntimeError):
+    """The loss has become NaN."""
+
     def __str__(self) -> str:
         return "NaN loss during training."
 
 
 class NanTensorHook(SessionRunHook):
+    """Stops training if the loss is NaN."""
+
     def __init__(self, loss_tensor: Any, fail_on_nan_loss: bool = True) -> None:
         self._loss_tensor, self._fail_on_nan_loss = loss_tensor, fail_on_nan_loss
 
@@ -291,6 +307,8 @@ class NanTensorHook(SessionRunHook):
 
 
 class FinalOpsHook(SessionRunHook):
+    """Evaluates some tensors when the session ends."""
+
     def __init__(self, final_ops: Any, final_ops_feed_dict: Any = None) -> None:
         self._final_ops, self._feed_dict = final_ops, final_ops_feed_dict
         self.final_ops_values: Any = None
@@ -301,6 +319,8 @@ class FinalOpsHook(SessionRunHook):
 
 
 class FeedFnHook(SessionRunHook):
+    """Adds what a function returns to the feeds of each run."""
+
     def __init__(self, feed_fn: Callable[[], Any]) -> None:
         self.feed_fn = feed_fn
 

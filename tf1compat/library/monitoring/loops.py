@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Callable
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes, nest
 from tf1compat.graph.scopes import GraphKeys, get_collection
 from tf1compat.library.monitoring.hooks import FinalOpsHook
@@ -21,6 +22,7 @@ from tf1compat.library.variables import initializers
 from tf1compat.library.variables.scope import get_local_variable
 
 
+@declare(ignores="max_wait_secs")
 def train(
     train_op: Any,
     logdir: Any,
@@ -35,6 +37,7 @@ def train(
     max_wait_secs: float = 7200,
     run_metadata: Any = None,
 ) -> Any:
+    """Runs a training op in a monitored session until a hook stops it."""
     if logdir is None and is_chief and (save_summaries_steps or save_checkpoint_secs):
         raise ValueError("logdir cannot be None when summaries or checkpoints are to be saved")
     loss, saving = None, (save_checkpoint_secs, save_summaries_steps)
@@ -47,6 +50,7 @@ def train(
 
 
 def get_or_create_eval_step() -> Any:
+    """The variable that counts evaluated batches."""
     if found := get_collection(GraphKeys.EVAL_STEP):
         return found[0]
     key = GraphKeys.EVAL_STEP
@@ -54,6 +58,8 @@ def get_or_create_eval_step() -> Any:
 
 
 class StopAfterNEvalsHook(SessionRunHook):
+    """Stops after a number of batches have been evaluated."""
+
     def __init__(self, num_evals: int | None, log_progress: bool = True) -> None:
         self._num_evals, self._log_progress = num_evals, log_progress
 
@@ -71,6 +77,8 @@ class StopAfterNEvalsHook(SessionRunHook):
 
 
 class SummaryAtEndHook(SessionRunHook):
+    """Writes summaries when an evaluation ends."""
+
     def __init__(
         self,
         log_dir: Any = None,
@@ -127,6 +135,7 @@ def evaluate_once(
     hooks: Hooks = None,
     config: Any = None,
 ) -> Any:
+    """Runs an evaluation on one checkpoint."""
     final = FinalOpsHook(final_ops, final_ops_feed_dict)
     return _evaluator(master, scaffold, eval_ops, feed_dict, final, hooks, config)(checkpoint_path)
 
@@ -146,6 +155,7 @@ def evaluate_repeatedly(
     timeout: float | None = None,
     timeout_fn: Callable[[], bool] | None = None,
 ) -> Any:
+    """Runs an evaluation on each new checkpoint in a folder."""
     final = FinalOpsHook(final_ops, final_ops_feed_dict)
     evaluate = _evaluator(master, scaffold, eval_ops, feed_dict, final, hooks, config)
     arriving = checkpoints_iterator(checkpoint_dir, eval_interval_secs, timeout, timeout_fn)

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from typing import Any, Self
 
+from tf1compat.declarations import declare
 from tf1compat.graph.graph import Graph
 from tf1compat.graph.scopes import GraphKeys, add_to_collection, get_collection, get_default_graph
 from tf1compat.library.monitoring.clusters import clusters_unsupported
@@ -102,6 +103,8 @@ def _uninitialized(session: Session, report: Any) -> str:
 
 
 class SessionManager:
+    """Makes sessions that are ready to train."""
+
     def __init__(
         self,
         local_init_op: Any = None,
@@ -190,11 +193,16 @@ class SessionManager:
 
 
 class SessionCreator:
+    """A base for what makes a monitored session's plain session."""
+
     def create_session(self) -> Session:
         raise NotImplementedError(f"{type(self).__name__} lacks create_session")
 
 
 class WorkerSessionCreator(SessionCreator):
+    """Makes a session that waits for the chief's variables."""
+
+    @declare(ignores="max_wait_secs")
     def __init__(
         self, scaffold: Any = None, master: str = "", config: Any = None, max_wait_secs: Any = 1800
     ) -> None:
@@ -210,6 +218,8 @@ class WorkerSessionCreator(SessionCreator):
 
 
 class ChiefSessionCreator(WorkerSessionCreator):
+    """Makes a session whose variables are restored or initialized."""
+
     def __init__(
         self,
         scaffold: Any = None,

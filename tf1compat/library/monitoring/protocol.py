@@ -7,18 +7,24 @@ from typing import Any, NamedTuple
 
 
 class SessionRunArgs(NamedTuple):
+    """The fetches, feeds and options of a run."""
+
     fetches: Any
     feed_dict: Any = None
     options: Any = None
 
 
 class SessionRunValues(NamedTuple):
+    """What a run gave for a hook's own fetches."""
+
     results: Any
     options: Any
     run_metadata: Any
 
 
 class SessionRunContext:
+    """What a hook knows of a run, and its way to stop the loop."""
+
     def __init__(self, original_args: SessionRunArgs, session: Any) -> None:
         self.original_args, self.session = original_args, session
         self.stop_requested = False
@@ -28,6 +34,8 @@ class SessionRunContext:
 
 
 class SessionRunHook:
+    """A base for what a monitored session calls around each run."""
+
     def begin(self) -> None:
         """Called while the graph can still change."""
 
@@ -46,6 +54,8 @@ class SessionRunHook:
 
 
 class CheckpointSaverListener:
+    """Is told before and after each checkpoint is saved."""
+
     def begin(self) -> None:
         """Called while the graph can still change."""
 
@@ -61,6 +71,8 @@ class CheckpointSaverListener:
 
 
 class SecondOrStepTimer:
+    """Says when enough steps or seconds have passed."""
+
     def __init__(self, every_secs: float | None = None, every_steps: int | None = None) -> None:
         if every_secs is None and every_steps is None:
             raise ValueError("Either every_secs or every_steps should be provided.")

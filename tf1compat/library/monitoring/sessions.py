@@ -6,6 +6,7 @@ import contextlib
 from collections.abc import Callable, Iterable
 from typing import Any, Self
 
+from tf1compat.declarations import declare
 from tf1compat.errors import OutOfRangeError
 from tf1compat.formats import protos
 from tf1compat.graph.scopes import get_default_graph
@@ -29,7 +30,46 @@ Hooks = Iterable[SessionRunHook] | None
 UNSET: Any = object()  # None means "never".
 
 
-class MonitoredSession:
+class HookedSession:
+    """Calls hooks around each run of a session."""
+
+    def __init__(self, sess: Any, hooks: Hooks) -> None:
+        self._session: Any = sess
+        self._hooks, self._stopping = list(hooks or ()), False
+
+    def should_stop(self) -> bool:
+        return self._stopping
+
+    def _run_plainly(self, *arguments: Any) -> Any:
+        return self._session.run(*arguments)
+
+    def run(
+        self, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None
+    ) -> Any:
+        if self._session is None or self._stopping:
+            raise RuntimeError("Run called even after should_stop requested.")
+        context = SessionRunContext(SessionRunArgs(fetches, feed_dict), self._session)
+        asked, feeds = {}, dict(feed_dict or {})
+        options, run_metadata = options or protos.RunOptions(), run_metadata or protos.RunMetadata()
+        for position, hook in enumerate(self._hooks):
+            request = hook.before_run(context) or SessionRunArgs(None)
+            if request.fetches is not None:
+                asked[position] = request.fetches
+            if twice := feeds.keys() & (request.feed_dict or {}).keys():
+                raise RuntimeError(f"Same tensor is fed twice, once by a SessionRunHook: {twice}")
+            feeds.update(request.feed_dict or {})
+            if request.options:
+                options.MergeFrom(request.options)
+        result, extras = self._run_plainly((fetches, asked), feeds, options, run_metadata)
+        for position, hook in enumerate(self._hooks):
+            hook.after_run(context, SessionRunValues(extras.get(position), options, run_metadata))
+        self._stopping = context.stop_requested
+        return result
+
+
+class MonitoredSession(HookedSession):
+    """A session that prepares its variables, runs its queues and calls hooks."""
+
     class StepContext:
         def __init__(self, session: Any, run_with_hooks_fn: Callable[..., Any]) -> None:
             self.session, self.run_with_hooks = session, run_with_hooks_fn
@@ -43,11 +83,11 @@ class MonitoredSession:
         hooks: Hooks = None,
         stop_grace_period_secs: float = 120,
     ) -> None:
-        self._hooks, self._grace = list(hooks or ()), stop_grace_period_secs
-        self._was_finalized, self._stopping = get_default_graph().finalized, False
+        super().__init__(None, hooks)
+        self._grace, self._was_finalized = stop_grace_period_secs, get_default_graph().finalized
         for hook in self._hooks:
             hook.begin()
-        self._session: Any = (session_creator or ChiefSessionCreator()).create_session()
+        self._session = (session_creator or ChiefSessionCreator()).create_session()
         self._coord = Coordinator(clean_stop_exception_types=())
         try:
             start_queue_runners(self._session, self._coord)
@@ -74,32 +114,12 @@ class MonitoredSession:
         self._coord.raise_requested_exception()
         return self._stopping or self._coord.should_stop()
 
-    def run(
-        self, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None
-    ) -> Any:
-        if self._session is None or self._stopping:
-            raise RuntimeError("Run called even after should_stop requested.")
-        context = SessionRunContext(SessionRunArgs(fetches, feed_dict), self._session)
-        asked, feeds = {}, dict(feed_dict or {})
-        options, run_metadata = options or protos.RunOptions(), run_metadata or protos.RunMetadata()
-        for position, hook in enumerate(self._hooks):
-            request = hook.before_run(context) or SessionRunArgs(None)
-            if request.fetches is not None:
-                asked[position] = request.fetches
-            if twice := feeds.keys() & (request.feed_dict or {}).keys():
-                raise RuntimeError(f"Same tensor is fed twice, once by a SessionRunHook: {twice}")
-            feeds.update(request.feed_dict or {})
-            if request.options:
-                options.MergeFrom(request.options)
+    def _run_plainly(self, *arguments: Any) -> Any:
         try:
-            result, extras = self._session.run((fetches, asked), feeds, options, run_metadata)
+            return self._session.run(*arguments)
         except Exception:
             self._coord.raise_requested_exception()  # A failed input thread is the real cause.
             raise
-        for position, hook in enumerate(self._hooks):
-            hook.after_run(context, SessionRunValues(extras.get(position), options, run_metadata))
-        self._stopping = context.stop_requested
-        return result
 
     def run_step_fn(self, step_fn: Callable[[StepContext], Any]) -> Any:
         return step_fn(self.StepContext(self._session, self.run))
@@ -138,6 +158,8 @@ class _Wrapping:
 
 
 class SingularMonitoredSession(MonitoredSession):
+    """A monitored session that also offers its plain session."""
+
     def __init__(
         self,
         hooks: Hooks = None,
@@ -162,6 +184,7 @@ def _period(steps: Any, secs: Any, default: tuple[Any, Any]) -> tuple[Any, Any]:
     return None if steps is UNSET else steps or None, None if secs is UNSET else secs or None
 
 
+@declare(ignores="max_wait_secs")
 def MonitoredTrainingSession(
     master: str = "",
     is_chief: bool = True,
@@ -179,6 +202,7 @@ def MonitoredTrainingSession(
     save_checkpoint_steps: Any = UNSET,
     summary_dir: Any = None,
 ) -> MonitoredSession:
+    """A monitored session that saves checkpoints and summaries."""
     scaffold = scaffold or Scaffold()
     if not is_chief:
         worker = WorkerSessionCreator(scaffold, master, config)

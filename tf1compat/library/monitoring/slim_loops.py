@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.errors import OutOfRangeError, refuse
 from tf1compat.graph.graph import Graph
 from tf1compat.graph.scopes import get_default_graph
@@ -33,6 +34,7 @@ def train_step(sess: Any, train_op: Any, global_step: Any, train_step_kwargs: An
     return loss, answers.get("should_stop", False)
 
 
+@declare(ignores="startup_delay_steps")
 def train(
     train_op: Any,
     logdir: Any,
@@ -61,6 +63,7 @@ def train(
     trace_every_n_steps: int | None = None,
     ignore_live_threads: bool = False,
 ) -> Any:
+    """Runs a training op under a Supervisor, and gives the last loss."""
     refuse("train", sync_optimizer=sync_optimizer, trace_every_n_steps=trace_every_n_steps)
     if number_of_steps is not None and number_of_steps <= 0:
         raise ValueError("`number_of_steps` must be either None or a positive number.")
@@ -135,8 +138,10 @@ def _evaluation(
 
 
 def evaluate_once(master: str, checkpoint_path: Any, *more: Any, **options: Any) -> Any:
+    """Runs an evaluation on one checkpoint, and writes its summaries."""
     return _evaluation(loops.evaluate_once, master, checkpoint_path, *more, **options)
 
 
 def evaluation_loop(master: str, checkpoint_dir: Any, *more: Any, **options: Any) -> Any:
+    """Runs an evaluation on each new checkpoint, and writes its summaries."""
     return _evaluation(loops.evaluate_repeatedly, master, checkpoint_dir, *more, **options)

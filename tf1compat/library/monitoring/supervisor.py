@@ -31,6 +31,8 @@ def _part(name: str, given: Any) -> Any:
 
 
 class Supervisor:
+    """Prepares a session, and saves checkpoints and summaries from threads."""
+
     USE_DEFAULT = 0
 
     def __init__(
@@ -218,6 +220,7 @@ def basic_train_loop(
     kwargs: Any = None,
     master: str = "",
 ) -> None:
+    """Calls a function in a supervised session until it is told to stop."""
     with supervisor.managed_session(master) as session:
         while not supervisor.should_stop():
             train_step_fn(session, *args or (), **kwargs or {})

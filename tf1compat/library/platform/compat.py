@@ -16,6 +16,7 @@ complex_types = (numbers.Complex, np.number)
 
 
 def as_bytes(bytes_or_text: Any, encoding: str = "utf-8") -> bytes:
+    """Text or bytes, as bytes."""
     if isinstance(bytes_or_text, str):
         return bytes_or_text.encode(encoding)
     if isinstance(bytes_or_text, bytes | bytearray):
@@ -24,18 +25,22 @@ def as_bytes(bytes_or_text: Any, encoding: str = "utf-8") -> bytes:
 
 
 def as_text(bytes_or_text: Any, encoding: str = "utf-8") -> str:
+    """Text or bytes, as text."""
     if isinstance(bytes_or_text, str):
         return bytes_or_text
     return as_bytes(bytes_or_text).decode(encoding)
 
 
 def as_str_any(value: Any) -> str:
+    """Any value as text, with bytes decoded."""
     return as_text(value) if isinstance(value, bytes) else str(value)
 
 
 def forward_compatible(year: int, month: int, day: int) -> bool:
+    """Whether a date is before this release's horizon for graph formats."""
     return (year, month, day) < _HORIZON
 
 
 def path_to_str(path: Any) -> Any:
+    """A path object as text. Anything else stays as it is."""
     return os.fsdecode(path) if isinstance(path, os.PathLike) else path

@@ -12,6 +12,7 @@ from typing import IO, Any, NamedTuple, Self
 
 from tf1compat import errors
 from tf1compat.formats.files import local_path, os_errors, replacing
+from tf1compat.library.naming import named
 
 
 class GFile:
@@ -100,14 +101,17 @@ class FileStatistics(NamedTuple):
 
 
 def exists(path: Any) -> bool:
+    """Whether a file or folder is there."""
     return os.path.exists(local_path(path))
 
 
 def isdir(path: Any) -> bool:
+    """Whether a path is a folder."""
     return os.path.isdir(local_path(path))
 
 
 def stat(path: Any) -> FileStatistics:
+    """A file's length, time of change and kind."""
     with os_errors(path) as name:
         found = os.stat(name)
     return FileStatistics(found.st_size, found.st_mtime_ns, modes.S_ISDIR(found.st_mode))
@@ -125,6 +129,7 @@ def glob(pattern: Any) -> list[str]:
 
 
 def listdir(path: Any) -> list[str]:
+    """The names in a folder."""
     if not isdir(path):
         raise errors.NotFoundError.of(f"Could not find directory {local_path(path)}")
     with os_errors(path) as name:
@@ -134,26 +139,31 @@ def listdir(path: Any) -> list[str]:
 def walk(
     top: Any, topdown: bool = True, onerror: Callable[..., Any] | None = None
 ) -> Iterator[tuple[str, list[str], list[str]]]:
+    """Each folder under one, with the names of its folders and files."""
     return os.walk(local_path(top), topdown, onerror, followlinks=True)
 
 
 def mkdir(path: Any) -> None:
+    """Makes one folder, unless it exists."""
     with os_errors(path) as name:
         if not os.path.exists(name):
             os.mkdir(name)
 
 
 def makedirs(path: Any) -> None:
+    """Makes a folder and those above it, unless they exist."""
     with os_errors(path) as name:
         os.makedirs(name or ".", exist_ok=True)
 
 
 def remove(path: Any) -> None:
+    """Deletes a file."""
     with os_errors(path) as name:
         os.remove(name)
 
 
 def rmtree(path: Any) -> None:
+    """Deletes a folder and all that is in it."""
     with os_errors(path) as name:
         (shutil.rmtree if isdir(name) and not os.path.islink(name) else os.remove)(name)
 
@@ -165,49 +175,54 @@ def _destination(path: Any, overwrite: bool) -> str:
 
 
 def copy(src: Any, dst: Any, overwrite: bool = False) -> None:
+    """Copies a file."""
     with os_errors(src) as name, open(name, "rb") as source:
         with replacing(_destination(dst, overwrite)) as target:
             shutil.copyfileobj(source, target)
 
 
 def rename(src: Any, dst: Any, overwrite: bool = False) -> None:
+    """Moves a file or folder."""
     with os_errors(src) as name:
         os.replace(name, _destination(dst, overwrite))
 
 
 def read_file_to_string(filename: Any, binary_mode: bool = False) -> Any:
+    """All of a file."""
     with GFile(filename, "rb" if binary_mode else "r") as file:
         return file.read()
 
 
 def write_string_to_file(filename: Any, file_content: Any) -> None:
+    """Replaces the contents of a file."""
     with GFile(filename, "w") as file:
         file.write(file_content)
 
 
 def atomic_write_string_to_file(filename: Any, contents: Any, overwrite: bool = True) -> None:
+    """Writes a file, which is never seen half written."""
     with replacing(_destination(filename, overwrite)) as file:
         file.write(contents.encode() if isinstance(contents, str) else contents)
 
 
-def _spelled(function: Callable[..., Any], **names: str) -> Callable[..., Any]:
+def _spelled(name: str, function: Callable[..., Any], **names: str) -> Callable[..., Any]:
     """The function, taking tf.gfile's keywords."""
 
     def respelled(*arguments: Any, **keywords: Any) -> Any:
         return function(*arguments, **{names.get(k, k): v for k, v in keywords.items()})
 
-    return respelled
+    return named(respelled, name, function.__doc__ or "")
 
 
-Copy = _spelled(copy, oldpath="src", newpath="dst")
-DeleteRecursively = _spelled(rmtree, dirname="path")
-Exists = _spelled(exists, filename="path")
-Glob = _spelled(glob, filename="pattern")
-IsDirectory = _spelled(isdir, dirname="path")
-ListDirectory = _spelled(listdir, dirname="path")
-MakeDirs = _spelled(makedirs, dirname="path")
-MkDir = _spelled(mkdir, dirname="path")
-Remove = _spelled(remove, filename="path")
-Rename = _spelled(rename, oldname="src", newname="dst")
-Stat = _spelled(stat, filename="path")
-Walk = _spelled(walk, in_order="topdown")
+Copy = _spelled("Copy", copy, oldpath="src", newpath="dst")
+DeleteRecursively = _spelled("DeleteRecursively", rmtree, dirname="path")
+Exists = _spelled("Exists", exists, filename="path")
+Glob = _spelled("Glob", glob, filename="pattern")
+IsDirectory = _spelled("IsDirectory", isdir, dirname="path")
+ListDirectory = _spelled("ListDirectory", listdir, dirname="path")
+MakeDirs = _spelled("MakeDirs", makedirs, dirname="path")
+MkDir = _spelled("MkDir", mkdir, dirname="path")
+Remove = _spelled("Remove", remove, filename="path")
+Rename = _spelled("Rename", rename, oldname="src", newname="dst")
+Stat = _spelled("Stat", stat, filename="path")
+Walk = _spelled("Walk", walk, in_order="topdown")

@@ -44,6 +44,7 @@ def compute_gradient(
 
 
 def compute_gradient_error(*args: Any, **kwargs: Any) -> float:
+    """The largest gap between the derived and the numeric Jacobian."""
     found = compute_gradient(*args, **kwargs)
     pairs = found if isinstance(found, list) else [found]
     return np.max([np.abs(derived - measured).max(initial=0) for derived, measured in pairs])

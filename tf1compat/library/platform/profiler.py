@@ -6,6 +6,7 @@ import math
 from types import SimpleNamespace
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.errors import unsupported
 from tf1compat.graph import shapes
 from tf1compat.graph.nodes import Operation
@@ -17,6 +18,8 @@ _ONE_AN_OUTPUT |= {"Neg", "Log", "Reciprocal", "Less", "Greater", "Equal"}
 
 
 class ProfileOptionBuilder:
+    """Builds the options of `profile`."""
+
     trainable_variables_parameter = staticmethod(_PARAMETERS.copy)
     float_operation = staticmethod(_ARITHMETIC.copy)
 
@@ -52,6 +55,7 @@ def _arithmetic(op: Operation) -> int:
     return each * math.prod(result)
 
 
+@declare(ignores="run_meta op_log cmd")
 def profile(
     graph: Any = None,
     run_meta: Any = None,
@@ -59,6 +63,7 @@ def profile(
     cmd: str = "scope",
     options: Any = 0,
 ) -> Any:
+    """Counts the parameters or the arithmetic of a graph."""
     graph, options = graph or get_default_graph(), options or _PARAMETERS
     if options.get("select") == _PARAMETERS["select"]:
         variables = graph.get_collection(GraphKeys.TRAINABLE_VARIABLES)
@@ -82,4 +87,5 @@ def print_model_analysis(
     tfprof_cmd: str = "scope",
     tfprof_options: Any = 0,
 ) -> Any:
+    """`profile`, under its earlier name and parameters."""
     return profile(graph, run_meta, op_log, tfprof_cmd, tfprof_options)

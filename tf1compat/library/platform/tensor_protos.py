@@ -6,11 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from tf1compat.declarations import declare
 from tf1compat.formats import protos, tensors
 from tf1compat.graph.build import constant
 from tf1compat.graph.graph import Graph
 
 
+@declare(ignores="allow_broadcast")
 def make_tensor_proto(
     values: Any,
     dtype: Any = None,
@@ -18,6 +20,7 @@ def make_tensor_proto(
     verify_shape: bool = False,
     allow_broadcast: bool = False,
 ) -> Any:
+    """A TensorProto that holds some values."""
     if isinstance(values, protos.TensorProto):
         return values
     with Graph().as_default():
@@ -26,4 +29,5 @@ def make_tensor_proto(
 
 
 def make_ndarray(tensor: Any) -> np.ndarray:
+    """The array that a TensorProto holds."""
     return np.array(tensors.from_proto(tensor))

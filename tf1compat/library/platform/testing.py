@@ -27,6 +27,7 @@ _SEED = 87654321
 
 
 def main(argv: list[str] | None = None) -> None:
+    """Runs the tests of the main module."""
     flags.run(lambda rest: absltest.main(argv=rest), argv)
 
 
@@ -38,6 +39,7 @@ def _scratch() -> tempfile.TemporaryDirectory[str]:
 
 
 def get_temp_dir() -> str:
+    """A folder for the files of tests."""
     return _scratch().name
 
 
@@ -83,6 +85,8 @@ def _all(holds: Callable[[Any, Any], Any], relation: str) -> Callable[..., None]
 
 
 class TestCase(absltest.TestCase):
+    """A test case with sessions, and assertions about arrays."""
+
     # Subclasses often leave out the call of `super().setUp()`.
     _cached_session: Session | None = None
     _temp_dir: str | None = None

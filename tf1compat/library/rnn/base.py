@@ -24,6 +24,8 @@ KERNEL, BIAS = "kernel", "bias"
 
 
 class LSTMStateTuple(NamedTuple):
+    """An LSTM's memory and output."""
+
     c: Any
     h: Any
 
@@ -41,6 +43,8 @@ def batched(batch_size: TensorLike, size: Any) -> Tensor:
 
 
 def zero_states(state_size: Any, batch_size: TensorLike, dtype: Any) -> Any:
+    """A batch of zeros for each part of a state."""
+
     def state(size: Any) -> Tensor:
         with get_default_graph().counted_as(8 + 2 * is_tensor(batch_size) + 2 * is_tensor(size)):
             return zeros(batched(batch_size, size), dtype)
@@ -49,6 +53,7 @@ def zero_states(state_size: Any, batch_size: TensorLike, dtype: Any) -> Any:
 
 
 def assert_like_rnncell(cell_name: str, cell: Any) -> None:
+    """Raises an error unless an object can serve as a cell."""
     has_own_start = isinstance(cell, KerasLayer) or hasattr(cell, "get_initial_state")
     wanted = ["output_size", "state_size", *["zero_state"] * (not has_own_start)]
     lacking = [name for name in wanted if name not in dir(cell) and not hasattr(cell, name)]
@@ -174,4 +179,5 @@ def linear(
     bias_initializer: Any = None,
     kernel_initializer: Any = None,
 ) -> Tensor:
+    """A learned affine map of some tensors, side by side."""
     return Linear(args, output_size, bias, bias_initializer, kernel_initializer)(args)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.graph import nest
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.library.rnn.drivers import dynamic_rnn, static_rnn
@@ -30,6 +31,7 @@ def _reversed_list(steps: Sequence[Any], lengths: TensorLike) -> list[Any]:
     return [nest.pack_sequence_as(whole, row) for row in rows]
 
 
+@declare(ignores="parallel_iterations swap_memory")
 def bidirectional_dynamic_rnn(
     cell_fw: Any,
     cell_bw: Any,
@@ -43,6 +45,7 @@ def bidirectional_dynamic_rnn(
     time_major: bool = False,
     scope: Any = None,
 ) -> tuple[Any, Any]:
+    """Runs one cell forwards in time and another backwards."""
     lengths, axis = sequence_length, 0 if time_major else 1
     options = {"dtype": dtype, "time_major": time_major}
     with variable_scope(scope or "bidirectional_rnn"):
@@ -68,6 +71,7 @@ def static_bidirectional_rnn(
     sequence_length: TensorLike = None,
     scope: Any = None,
 ) -> tuple[Any, Any, Any]:
+    """Unrolls one cell forwards in time and another backwards."""
     lengths = sequence_length
     with variable_scope(scope or "bidirectional_rnn"):
         with variable_scope("fw") as inner:
@@ -110,6 +114,8 @@ def stack_bidirectional_rnn(
     sequence_length: TensorLike = None,
     scope: Any = None,
 ) -> tuple[Any, Any, Any]:
+    """Unrolled layers of two-way cells, each on both outputs of the last."""
+
     def layer(inputs: Any, fw: Any, bw: Any, *states: Any) -> Any:
         options = {
             "dtype": dtype,
@@ -123,6 +129,7 @@ def stack_bidirectional_rnn(
     )
 
 
+@declare(ignores="parallel_iterations swap_memory")
 def stack_bidirectional_dynamic_rnn(
     cells_fw: list[Any],
     cells_bw: list[Any],
@@ -136,6 +143,8 @@ def stack_bidirectional_dynamic_rnn(
     scope: Any = None,
     swap_memory: bool = False,
 ) -> tuple[Any, Any, Any]:
+    """Layers of two-way cells, each on both outputs of the last."""
+
     def layer(inputs: Any, fw: Any, bw: Any, *states: Any) -> Any:
         options = {"dtype": dtype, "time_major": time_major}
         both, finals = bidirectional_dynamic_rnn(

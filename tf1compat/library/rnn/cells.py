@@ -51,6 +51,8 @@ class UnitsCell(LayerRNNCell):
 
 
 class BasicRNNCell(UnitsCell):
+    """One dense layer on the input and the last output."""
+
     def build(self, inputs_shape: Any) -> None:
         self._kernel, self._bias = self._add_affine(inputs_shape, 1)
         self.built = True
@@ -61,6 +63,8 @@ class BasicRNNCell(UnitsCell):
 
 
 class GRUCell(UnitsCell):
+    """A gated recurrent unit."""
+
     def __init__(
         self,
         num_units: int,
@@ -176,6 +180,8 @@ class LSTMCell(UnitsCell):
 
 
 class BasicLSTMCell(LSTMCell):
+    """An LSTM without peepholes, clipping or projection."""
+
     def __init__(
         self,
         num_units: int,

@@ -33,6 +33,7 @@ def _picked(rows: Tensor, indices: Tensor) -> Tensor:
 def crf_unary_score(
     tag_indices: TensorLike, sequence_lengths: TensorLike, inputs: TensorLike
 ) -> Tensor:
+    """The total score of the single tags in each sequence."""
     scores = _picked(convert_to_tensor(inputs), tag_indices)
     return reduce_sum(scores * _within(sequence_lengths, scores, scores.dtype), 1)
 
@@ -40,6 +41,7 @@ def crf_unary_score(
 def crf_binary_score(
     tag_indices: TensorLike, sequence_lengths: TensorLike, transition_params: TensorLike
 ) -> Tensor:
+    """The total score of the transitions in each sequence of tags."""
     tags = cast(tag_indices, dtypes.int32)
     pairs = tags[:, :-1] * shape(transition_params)[0] + tags[:, 1:]
     scores = gather(reshape(transition_params, [-1]), pairs)
@@ -52,6 +54,7 @@ def crf_sequence_score(
     sequence_lengths: TensorLike,
     transition_params: TensorLike,
 ) -> Tensor:
+    """The score of each sequence of tags, before normalizing."""
     unary = crf_unary_score(tag_indices, sequence_lengths, inputs)
     return unary + crf_binary_score(tag_indices, sequence_lengths, transition_params)
 
@@ -64,6 +67,7 @@ def _later_steps(scores: Tensor, lengths: TensorLike) -> list[Tensor]:
 def crf_log_norm(
     inputs: TensorLike, sequence_lengths: TensorLike, transition_params: TensorLike
 ) -> Tensor:
+    """The logarithm of the total weight of all sequences of tags."""
     inputs = convert_to_tensor(inputs)
 
     def step(totals: Tensor, slices: list[Tensor]) -> Any:
@@ -81,6 +85,7 @@ def crf_multitag_sequence_score(
     sequence_lengths: TensorLike,
     transition_params: TensorLike,
 ) -> Tensor:
+    """The total score of all sequences that some allowed tags make."""
     allowed = where(tag_bitmap, inputs, zeros_like(inputs) - np.inf)
     return crf_log_norm(allowed, sequence_lengths, transition_params)
 
@@ -91,6 +96,7 @@ def crf_log_likelihood(
     sequence_lengths: TensorLike,
     transition_params: Any = None,
 ) -> tuple[Tensor, Any]:
+    """The log-probability of each sequence of tags, and the transition scores."""
     if transition_params is None:
         tags = convert_to_tensor(inputs).shape[2]
         transition_params = get_variable("transitions", [tags, tags])
@@ -101,6 +107,7 @@ def crf_log_likelihood(
 def crf_decode(
     potentials: TensorLike, transition_params: TensorLike, sequence_length: TensorLike
 ) -> tuple[Tensor, Tensor]:
+    """The best sequence of tags for each example, and its score."""
     potentials = convert_to_tensor(potentials)
     later, alive = _later_steps(potentials, sequence_length)
 

@@ -6,6 +6,7 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes, nest
 from tf1compat.graph.build import constant, convert_to_tensor, is_tensor
 from tf1compat.graph.nodes import Tensor, TensorLike
@@ -28,6 +29,7 @@ from tf1compat.ops.math.reductions import reduce_all, reduce_max
 
 
 def transpose_batch_time(x: Tensor) -> Tensor:
+    """Swaps the first two axes."""
     if x.rank in (0, 1):
         return x
     return transpose(x, concat([[1, 0], range_(2, x.rank or rank(x))], 0))
@@ -132,6 +134,7 @@ def static_rnn(
     sequence_length: TensorLike = None,
     scope: Any = None,
 ) -> tuple[list[Any], Any]:
+    """Unrolls a cell over a list of inputs."""
     assert_like_rnncell("cell", cell)
     if not nest.is_sequence(inputs):
         raise TypeError("inputs must be a sequence, one item for each step. Or use dynamic_rnn.")
@@ -146,6 +149,7 @@ def static_rnn(
         return unroll(cell, inputs, state, _lengths(sequence_length))
 
 
+@declare(ignores="parallel_iterations swap_memory")
 def dynamic_rnn(
     cell: Any,
     inputs: Any,
@@ -157,6 +161,7 @@ def dynamic_rnn(
     time_major: bool = False,
     scope: Any = None,
 ) -> tuple[Any, Any]:
+    """Runs a cell along a batch of sequences, in a loop."""
     assert_like_rnncell("cell", cell)
     with variable_scope(scope or "rnn"):
         inputs = nest.map_structure(convert_to_tensor, inputs)
@@ -186,6 +191,7 @@ def dynamic_rnn(
         return outputs if time_major else nest.map_structure(transpose_batch_time, outputs), state
 
 
+@declare(ignores="parallel_iterations swap_memory")
 def raw_rnn(
     cell: Any,
     loop_fn: Callable[..., Any],
@@ -193,6 +199,7 @@ def raw_rnn(
     swap_memory: bool = False,
     scope: Any = None,
 ) -> tuple[Any, Any, Any]:
+    """Runs a cell in a loop, where a function chooses each input and the end."""
     assert_like_rnncell("cell", cell)
     if not callable(loop_fn):
         raise TypeError("loop_fn must be a callable")
@@ -238,6 +245,7 @@ def static_state_saving_rnn(
     sequence_length: TensorLike = None,
     scope: Any = None,
 ) -> tuple[list[Any], Any]:
+    """`static_rnn`, from and to the state that a saver keeps."""
     names = nest.flatten(state_name)
     first = nest.pack_sequence_as(cell.state_size, [state_saver.state(name) for name in names])
     outputs, state = static_rnn(cell, inputs, first, None, sequence_length, scope)

@@ -19,6 +19,8 @@ from tf1compat.ops.control.ordering import stop_gradient
 
 
 class LSTMBlockCell(LSTMCell):
+    """An LSTM cell with optional peepholes and clipping."""
+
     _peepholes = "ifo"
 
     def __init__(
@@ -46,6 +48,8 @@ class LSTMBlockCell(LSTMCell):
 
 
 class GRUBlockCellV2(GRUCell):
+    """A GRU cell."""
+
     def __init__(
         self,
         num_units: Any = None,
@@ -59,6 +63,8 @@ class GRUBlockCellV2(GRUCell):
 
 
 class GRUBlockCell(GRUBlockCellV2):
+    """A GRU cell with the earlier names for its variables."""
+
     def build(self, inputs_shape: Any) -> None:
         units, rows = self._num_units, depth_of(inputs_shape) + self._num_units
         self._gate_kernel = self.add_weight("w_ru", [rows, 2 * units])
@@ -68,6 +74,8 @@ class GRUBlockCell(GRUBlockCellV2):
 
 
 class CudnnCompatibleLSTMCell(LSTMBlockCell):
+    """An LSTM cell that restores from the checkpoints of CudnnLSTM."""
+
     def __init__(self, num_units: int, reuse: Any = None) -> None:
         super().__init__(num_units, 0.0, reuse=reuse, name="cudnn_compatible_lstm_cell")
 
@@ -103,6 +111,8 @@ class FusedRNNCell:
 
 
 class FusedRNNCellAdaptor(FusedRNNCell):
+    """Makes a cell take a whole sequence."""
+
     def __init__(self, cell: Any, use_dynamic_rnn: bool = False) -> None:
         self._cell, self._use_dynamic_rnn = cell, use_dynamic_rnn
 
@@ -126,6 +136,8 @@ class FusedRNNCellAdaptor(FusedRNNCell):
 
 
 class TimeReversedFusedRNN(FusedRNNCell):
+    """Runs a fused cell backwards in time."""
+
     def __init__(self, cell: Any) -> None:
         self._cell = cell
 
@@ -151,6 +163,8 @@ class TimeReversedFusedRNN(FusedRNNCell):
 
 
 class LSTMBlockFusedCell(Layer, FusedRNNCell):
+    """An LSTM that takes a whole sequence."""
+
     def __init__(
         self,
         num_units: int,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.graph import nest
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.library.nn.embedding import embedding_lookup
@@ -33,6 +34,8 @@ class _Projection(Wrapper):
 
 
 class OutputProjectionWrapper(_Projection):
+    """A cell with a dense layer after it."""
+
     def __init__(
         self, cell: Any, output_size: int, activation: Any = None, reuse: Any = None
     ) -> None:
@@ -48,6 +51,9 @@ class OutputProjectionWrapper(_Projection):
 
 
 class InputProjectionWrapper(_Projection):
+    """A cell with a dense layer before it."""
+
+    @declare(ignores="input_size")
     def __init__(
         self,
         cell: Any,
@@ -63,6 +69,8 @@ class InputProjectionWrapper(_Projection):
 
 
 class EmbeddingWrapper(Wrapper):
+    """A cell whose inputs are token ids."""
+
     def __init__(
         self,
         cell: Any,
@@ -85,6 +93,8 @@ class EmbeddingWrapper(Wrapper):
 
 
 class HighwayWrapper(Wrapper):
+    """A cell whose output is mixed with its input by a learned gate."""
+
     def __init__(
         self, cell: Any, couple_carry_transform_gates: bool = True, carry_bias_init: float = 1.0
     ) -> None:

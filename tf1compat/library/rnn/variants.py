@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.shapes import TensorShape
 from tf1compat.library.nn.convolution import convolution
@@ -29,8 +30,11 @@ from tf1compat.ops.nn.normalization import batch_normalization, moments
 
 
 class LayerNormBasicLSTMCell(UnitsCell):
+    """An LSTM with layer normalization and recurrent dropout."""
+
     __call__ = RNNCell.__call__  # type: ignore[assignment]
 
+    @declare(ignores="input_size")
     def __init__(
         self,
         num_units: int,
@@ -116,6 +120,8 @@ class NASCell(UnitsCell):
 
 
 class UGRNNCell(UnitsCell):
+    """A cell with a single gate."""
+
     __call__ = RNNCell.__call__  # type: ignore[assignment]
 
     def __init__(
@@ -138,6 +144,8 @@ class UGRNNCell(UnitsCell):
 
 
 class SRUCell(UnitsCell):
+    """A simple recurrent unit, whose gates see only the input."""
+
     def build(self, inputs_shape: Any) -> None:
         self._kernel = self.add_weight(KERNEL, [depth_of(inputs_shape), 4 * self._num_units])
         self._bias = self.add_weight(BIAS, [2 * self._num_units], initializer=Zeros())
@@ -151,6 +159,8 @@ class SRUCell(UnitsCell):
 
 
 class IndRNNCell(UnitsCell):
+    """A cell in which each unit sees only its own last output."""
+
     def build(self, inputs_shape: Any) -> None:
         units, small = self._num_units, RandomNormal(0.0, 0.001)
         self._kernel_w = self.add_weight("kernel_w", [depth_of(inputs_shape), units], None, small)
@@ -164,6 +174,9 @@ class IndRNNCell(UnitsCell):
 
 
 class ConvLSTMCell(RNNCell):
+    """An LSTM whose products are convolutions."""
+
+    @declare(ignores="initializers")
     def __init__(
         self,
         conv_ndims: int,
@@ -208,15 +221,21 @@ class ConvLSTMCell(RNNCell):
 
 
 class Conv1DLSTMCell(ConvLSTMCell):
+    """A convolutional LSTM over one axis."""
+
     def __init__(self, name: str = "conv_1d_lstm_cell", **options: Any) -> None:
         super().__init__(1, name=name, **options)
 
 
 class Conv2DLSTMCell(ConvLSTMCell):
+    """A convolutional LSTM over two axes."""
+
     def __init__(self, name: str = "conv_2d_lstm_cell", **options: Any) -> None:
         super().__init__(2, name=name, **options)
 
 
 class Conv3DLSTMCell(ConvLSTMCell):
+    """A convolutional LSTM over three axes."""
+
     def __init__(self, name: str = "conv_3d_lstm_cell", **options: Any) -> None:
         super().__init__(3, name=name, **options)

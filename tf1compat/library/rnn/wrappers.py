@@ -8,6 +8,7 @@ import operator
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.graph import nest
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.folding import constant_value
@@ -25,6 +26,8 @@ from tf1compat.ops.randomness.random import random_uniform
 
 
 class MultiRNNCell(RNNCell):
+    """Cells in layers, each fed by the one before."""
+
     def __init__(self, cells: Sequence[Any], state_is_tuple: bool = True) -> None:
         super().__init__()
         if not cells:
@@ -97,6 +100,7 @@ class Wrapper(RNNCell):
 class CompiledWrapper(Wrapper):
     """Every cell is compiled here."""
 
+    @declare(ignores="compile_stateful")
     def __init__(self, cell: Any, compile_stateful: bool = False) -> None:
         super().__init__(cell)
 
@@ -105,6 +109,8 @@ class CompiledWrapper(Wrapper):
 
 
 class ResidualWrapper(Wrapper):
+    """A cell whose input is added to its output."""
+
     def __init__(self, cell: Any, residual_fn: Any = None, **options: Any) -> None:
         super().__init__(cell, **options)
         self._residual_fn = residual_fn
@@ -119,6 +125,8 @@ class ResidualWrapper(Wrapper):
 
 
 class DeviceWrapper(Wrapper):
+    """A cell whose ops name a device."""
+
     def __init__(self, cell: Any, device: Any, **options: Any) -> None:
         super().__init__(cell, **options)
         self._device = device
@@ -147,6 +155,8 @@ def _drops(keep_prob: Any) -> bool:
 
 
 class DropoutWrapper(Wrapper):
+    """A cell with dropout on its input, output or state."""
+
     def __init__(
         self,
         cell: Any,

@@ -100,6 +100,8 @@ class ExternalOptimizerInterface:
 
 
 class ScipyOptimizerInterface(ExternalOptimizerInterface):
+    """Minimizes a loss with scipy.optimize.minimize."""
+
     def _minimize(self, **problem: Any) -> np.ndarray:
         import scipy.optimize
 

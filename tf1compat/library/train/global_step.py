@@ -14,10 +14,12 @@ from tf1compat.library.variables.variable import Variable
 
 
 def global_step(sess: Any, global_step_tensor: Any) -> int:
+    """The number of training steps so far."""
     return int(sess.run(global_step_tensor))
 
 
 def assert_global_step(global_step_tensor: Any) -> None:
+    """Raises an error unless it is an integer scalar."""
     step = global_step_tensor
     if not isinstance(step, Variable | Tensor):
         raise TypeError(f"Existing 'global_step' must be a Variable or Tensor: {step}.")
@@ -28,6 +30,7 @@ def assert_global_step(global_step_tensor: Any) -> None:
 
 
 def get_global_step(graph: Graph | None = None) -> Any:
+    """The variable that counts training steps, or None."""
     graph = graph or get_default_graph()
     try:
         found = graph.get_collection(GraphKeys.GLOBAL_STEP) or [
@@ -42,6 +45,7 @@ def get_global_step(graph: Graph | None = None) -> Any:
 
 
 def create_global_step(graph: Graph | None = None) -> Variable:
+    """Makes the variable that counts training steps."""
     graph = graph or get_default_graph()
     if get_global_step(graph) is not None:
         raise ValueError('"global_step" already exists.')
@@ -57,5 +61,6 @@ def create_global_step(graph: Graph | None = None) -> Variable:
 
 
 def get_or_create_global_step(graph: Graph | None = None) -> Any:
+    """The variable that counts training steps, made if need be."""
     step = get_global_step(graph)
     return create_global_step(graph) if step is None else step

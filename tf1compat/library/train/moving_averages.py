@@ -21,6 +21,7 @@ from tf1compat.ops.variables import state
 def assign_moving_average(
     variable: Any, value: TensorLike, decay: TensorLike, zero_debias: bool = True, name: Any = None
 ) -> Tensor:
+    """Moves a variable a little towards a value."""
     with name_scope(name, "AssignMovingAvg", [variable, value, decay]) as scope:
         rate = el.cast(convert_to_tensor(1.0 - decay, name="decay"), variable.dtype.base_dtype)
         if zero_debias:
@@ -55,6 +56,8 @@ def weighted_moving_average(
     collections: Any = None,
     name: str | None = None,
 ) -> Tensor:
+    """The decaying average of values that each have a weight."""
+
     def averaged(name: str, tensor: Tensor) -> Tensor:
         options = {"trainable": False, "collections": collections}
         kept = get_variable(name, tensor.shape, tensor.dtype, initializers.Zeros(), **options)
@@ -66,6 +69,8 @@ def weighted_moving_average(
 
 
 class ExponentialMovingAverage:
+    """Keeps a decaying average of each of some variables or tensors."""
+
     def __init__(
         self,
         decay: TensorLike,

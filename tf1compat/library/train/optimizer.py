@@ -28,11 +28,14 @@ from tf1compat.ops.variables import state
 
 
 def _deduplicate_indexed_slices(values: Tensor, indices: Tensor) -> tuple[Tensor, Tensor]:
+    """Sums the rows that have the same index."""
     distinct, places = masking.unique(indices)
     return gathering.unsorted_segment_sum(values, places, shaping.shape(distinct)[0]), distinct
 
 
 class Optimizer:
+    """A base for turning gradients into changes of variables."""
+
     GATE_NONE, GATE_OP, GATE_GRAPH = range(3)
 
     def __init__(self, use_locking: bool, name: str) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.graph.nodes import Tensor
 from tf1compat.library.variables import initializers
 from tf1compat.library.variables.scope import get_variable, variable_scope
@@ -24,10 +25,13 @@ def _slot(primary: Any, name: str, **options: Any) -> Variable:
     return slot
 
 
+@declare(ignores="colocate_with_primary")
 def create_slot(primary: Any, val: Tensor, name: str, colocate_with_primary: Any = True) -> Any:
+    """A variable that accompanies another, and starts from a value."""
     return _slot(primary, name, initializer=val, validate_shape=val.shape.is_fully_defined())
 
 
+@declare(ignores="colocate_with_primary")
 def create_slot_with_initializer(
     primary: Any,
     initializer: Any,
@@ -36,14 +40,17 @@ def create_slot_with_initializer(
     name: str,
     colocate_with_primary: Any = True,
 ) -> Variable:
+    """A variable that accompanies another, and starts from an initializer."""
     if not callable(initializer):
         return create_slot(primary, initializer, name)
     return _slot(primary, name, initializer=initializer, shape=shape, dtype=dtype)
 
 
+@declare(ignores="colocate_with_primary")
 def create_zeros_slot(
     primary: Any, name: str, dtype: Any = None, colocate_with_primary: Any = True
 ) -> Variable:
+    """A variable that accompanies another, and starts at zero."""
     dtype = dtype or primary.dtype
     if primary.shape.is_fully_defined():
         return _slot(

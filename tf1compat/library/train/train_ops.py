@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import GraphKeys, add_to_collection, get_collection, name_scope
 from tf1compat.library.summary import summaries
@@ -19,14 +20,18 @@ USE_GLOBAL_STEP = 0
 
 
 def clip_gradient_norms(gradients_to_variables: Pairs, max_norm: float) -> Pairs:
+    """Limits the norm of each gradient on its own."""
     return [(g if g is None else clip_by_norm(g, max_norm), v) for g, v in gradients_to_variables]
 
 
 def clip_gradient_norms_fn(max_norm: float) -> Callable[[Pairs], Pairs]:
+    """`clip_gradient_norms`, as a function of the pairs alone."""
     return lambda pairs: clip_gradient_norms(pairs, max_norm)
 
 
 def multiply_gradients(grads_and_vars: Pairs, gradient_multipliers: dict[Any, Any]) -> Pairs:
+    """Scales the gradients of some variables."""
+
     def scaled(gradient: Any, variable: Any) -> Any:
         factor = gradient_multipliers.get(variable, gradient_multipliers.get(variable.op.name))
         if factor is None:
@@ -41,6 +46,7 @@ def multiply_gradients(grads_and_vars: Pairs, gradient_multipliers: dict[Any, An
 
 
 def add_gradients_summaries(grads_and_vars: Pairs) -> list[Tensor]:
+    """Summaries of each gradient and of its norm."""
     made = []
     for gradient, variable in grads_and_vars:
         if gradient is not None:
@@ -50,6 +56,7 @@ def add_gradients_summaries(grads_and_vars: Pairs) -> list[Tensor]:
     return made
 
 
+@declare(ignores="aggregation_method colocate_gradients_with_ops")
 def create_train_op(
     total_loss: Tensor,
     optimizer: Optimizer,
@@ -84,6 +91,7 @@ def create_train_op(
     return train_op
 
 
+@declare(ignores="aggregation_method colocate_gradients_with_ops")
 def create_slim_train_op(
     total_loss: Tensor,
     optimizer: Optimizer,
@@ -98,6 +106,8 @@ def create_slim_train_op(
     gradient_multipliers: dict[Any, Any] | None = None,
     check_numerics: bool = True,
 ) -> Tensor:
+    """A tensor that takes a training step and gives the loss."""
+
     def transform(pairs: Pairs) -> Pairs:
         pairs = multiply_gradients(pairs, gradient_multipliers or {})
         return clip_gradient_norms(pairs, clip_gradient_norm) if clip_gradient_norm > 0 else pairs

@@ -12,6 +12,8 @@ from tf1compat.library.saving.saveables import op_list_to_dict
 
 
 class WarmStartSettings(NamedTuple):
+    """Which variables start from a checkpoint, and from which."""
+
     ckpt_to_initialize_from: Any
     vars_to_warm_start: Any = ".*"
     var_name_to_vocab_info: Any = None
@@ -35,6 +37,7 @@ def warm_start(
     var_name_to_vocab_info: Any = None,
     var_name_to_prev_var_name: Any = None,
 ) -> None:
+    """Makes variables take their first values from a checkpoint."""
     refuse("warm_start", var_name_to_vocab_info=var_name_to_vocab_info or None)
     logging.info("Warm-starting from: %s", ckpt_to_initialize_from)
     named, renamed = op_list_to_dict(_chosen(vars_to_warm_start)), var_name_to_prev_var_name or {}

@@ -19,6 +19,8 @@ _TRUNCATED_STDDEV = 0.87962566103423978  # Of a standard normal cut off at ±2.
 
 
 class Initializer:
+    """A base for making a variable's first value from its shape."""
+
     dtype: Any = dtypes.float32
 
     def __call__(self, shape: Any, dtype: Any = None, partition_info: Any = None) -> Tensor:
@@ -39,6 +41,8 @@ class Initializer:
 
 @dataclass(eq=False)
 class Zeros(Initializer):
+    """Fills with zeros."""
+
     dtype: Any = dtypes.float32
 
     def _make(self, shape: Any, dtype: dtypes.DType, whole: Any) -> Tensor:
@@ -47,6 +51,8 @@ class Zeros(Initializer):
 
 @dataclass(eq=False)
 class Ones(Initializer):
+    """Fills with ones."""
+
     dtype: Any = dtypes.float32
 
     def _make(self, shape: Any, dtype: dtypes.DType, whole: Any) -> Tensor:
@@ -55,6 +61,8 @@ class Ones(Initializer):
 
 @dataclass(eq=False)
 class Constant(Initializer):
+    """Fills with given values."""
+
     value: Any = 0
     dtype: Any = dtypes.float32
     verify_shape: bool = False
@@ -69,6 +77,8 @@ class Constant(Initializer):
 
 @dataclass(eq=False)
 class RandomUniform(Initializer):
+    """Draws evenly from a range."""
+
     minval: Any = 0
     maxval: Any = None
     seed: int | None = None
@@ -80,6 +90,8 @@ class RandomUniform(Initializer):
 
 @dataclass(eq=False)
 class RandomNormal(Initializer):
+    """Draws from a normal distribution."""
+
     mean: Any = 0.0
     stddev: Any = 1.0
     seed: int | None = None
@@ -90,12 +102,16 @@ class RandomNormal(Initializer):
 
 
 class TruncatedNormal(RandomNormal):
+    """Draws from a normal distribution, within two deviations of its mean."""
+
     def _make(self, shape: Any, dtype: dtypes.DType, whole: Any) -> Tensor:
         return random.truncated_normal(shape, self.mean, self.stddev, dtype, self.seed)
 
 
 @dataclass(eq=False)
 class UniformUnitScaling(Initializer):
+    """Draws evenly from a range that keeps the variance of a layer's input."""
+
     factor: float = 1.0
     seed: int | None = None
     dtype: Any = dtypes.float32
@@ -107,6 +123,8 @@ class UniformUnitScaling(Initializer):
 
 @dataclass(eq=False)
 class Orthogonal(Initializer):
+    """Draws a matrix whose rows or columns are orthonormal."""
+
     gain: Any = 1.0
     seed: int | None = None
     dtype: Any = dtypes.float32
@@ -124,6 +142,8 @@ class Orthogonal(Initializer):
 
 @dataclass(eq=False)
 class Identity(Initializer):
+    """Makes a multiple of the identity matrix."""
+
     gain: Any = 1.0
     dtype: Any = dtypes.float32
 
@@ -142,6 +162,8 @@ def fans(shape: Any) -> tuple[int, int]:
 
 @dataclass(eq=False)
 class VarianceScaling(Initializer):
+    """Draws with a variance that follows the numbers of inputs and outputs."""
+
     scale: float = 1.0
     mode: str = "fan_in"
     distribution: str = "truncated_normal"
@@ -173,7 +195,8 @@ def _preset(name: str, scale: float, mode: str, distribution: str) -> Any:
     def initialise(self: Any, seed: int | None = None, dtype: Any = dtypes.float32) -> None:
         VarianceScaling.__init__(self, scale, mode, distribution, seed, dtype)
 
-    return type(name, (VarianceScaling,), {"__init__": initialise})
+    summary = f"Draws from a {distribution.replace('_', ' ')} with variance {scale:g} / {mode}."
+    return type(name, (VarianceScaling,), {"__init__": initialise, "__doc__": summary})
 
 
 GlorotUniform = _preset("GlorotUniform", 1.0, "fan_avg", "uniform")

@@ -45,6 +45,8 @@ def slices_of(name: str, shape: list[int], counts: Sequence[int]) -> list[SaveSl
 
 
 class PartitionedVariable:
+    """Several variables that are the slices of one tensor."""
+
     def __init__(
         self, name: str, shape: Any, dtype: DType, variable_list: Any, partitions: Sequence[int]
     ) -> None:
@@ -110,6 +112,7 @@ def _bytes(sizes: list[int], dtype: DType, per_string: int) -> int:
 
 
 def fixed_size_partitioner(num_shards: int, axis: int = 0) -> Partitioner:
+    """Cuts a variable into a given number of slices."""
     return _along(axis, lambda sizes, dtype: num_shards)
 
 
@@ -119,6 +122,7 @@ def variable_axis_size_partitioner(
     bytes_per_string_element: int = 16,
     max_shards: int | None = None,
 ) -> Partitioner:
+    """Cuts a variable into slices of at most a given size."""
     if max_shard_bytes < 1 or (max_shards or 1) < 1:
         raise ValueError("Both max_shard_bytes and max_shards must be positive.")
 
@@ -135,6 +139,8 @@ def min_max_variable_partitioner(
     min_slice_size: int = 256 << 10,
     bytes_per_string_element: int = 16,
 ) -> Partitioner:
+    """Cuts a variable into as many slices as a least size allows."""
+
     def count(sizes: list[int], dtype: DType) -> int:
         total = _bytes(sizes, dtype, bytes_per_string_element)
         return min(max_partitions, math.ceil(total / min_slice_size))

@@ -12,6 +12,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes, shapes
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.scopes import (
@@ -25,7 +26,11 @@ from tf1compat.graph.scopes import (
 )
 from tf1compat.library.variables import initializers
 from tf1compat.library.variables.partitioned import PartitionedVariable, PartitionInfo, slices_of
-from tf1compat.library.variables.variable import Variable
+from tf1compat.library.variables.variable import (
+    Variable,
+    VariableAggregation,
+    VariableSynchronization,
+)
 from tf1compat.ops.arrays import slicing
 
 
@@ -62,6 +67,8 @@ def _setter(name: str) -> Callable[[Any, Any], None]:
 
 
 class VariableScope:
+    """A prefix for the names of variables, and the defaults for making them."""
+
     def __init__(
         self, reuse: Any, name: str = "", initializer: Any = None, name_scope: str = "", **more: Any
     ) -> None:
@@ -99,6 +106,7 @@ class VariableScope:
 
 
 def get_variable_scope() -> VariableScope:
+    """The innermost open variable scope."""
     scopes = get_default_graph().scopes
     if scopes.variable_scope is None:
         scopes.variable_scope = VariableScope(reuse=False)
@@ -133,11 +141,11 @@ class variable_scope:
         auxiliary_name_scope: bool = True,
     ) -> None:
         if name_or_scope is None and default_name is None:
-            raise TypeError("If default_name is None then name_or_scope is required")
+            raise TypeError("A variable scope needs a name_or_scope or a default_name.")
         if not isinstance(name_or_scope, str | VariableScope | None):
-            raise TypeError("VariableScope: name_or_scope must be a string or VariableScope.")
+            raise TypeError(f"{name_or_scope!r} is neither a scope nor the name of one.")
         if reuse not in (None, False, True, AUTO_REUSE):
-            raise ValueError("The reuse parameter must be True or False or None.")
+            raise ValueError(f"reuse is {reuse!r}. Give True, False, None or tf.AUTO_REUSE.")
         given = (
             initializer,
             regularizer,
@@ -165,7 +173,7 @@ class variable_scope:
     def _opened(self) -> Iterator[VariableScope]:
         given, graph = self._given, graph_of(self._values or ())
         if given is None and self._reuse:
-            raise ValueError("reuse=True cannot be used without a name_or_scope")
+            raise ValueError("A scope with only a default name is new, so it has nothing to reuse.")
         is_reopened = isinstance(given, VariableScope)
         label = (
             given.name.split("/")[-1]
@@ -212,6 +220,7 @@ def _chained(inner: Any, outer: Any) -> Any:
 def variable_op_scope(
     values: Any, name_or_scope: Any, default_name: Any = None, *more: Any, **options: Any
 ) -> Any:
+    """`variable_scope`, with its earlier order of arguments."""
     return variable_scope(name_or_scope, default_name, values, *more, **options)
 
 
@@ -229,17 +238,22 @@ def get_variable(
     use_resource: bool | None = None,
     custom_getter: Any = None,
     constraint: Any = None,
-    synchronization: Any = None,
-    aggregation: Any = None,
+    synchronization: Any = VariableSynchronization.AUTO,
+    aggregation: Any = VariableAggregation.NONE,
 ) -> Any:
+    """Makes a variable in the open scope, or finds it if the scope reuses."""
     scope = get_variable_scope()
     given = initializer, regularizer, caching_device, partitioner, dtype, use_resource, constraint
     options: Any = {k: getattr(scope, k) if v is None else v for k, v in zip(_INHERITED, given)}
     options.update(shape=shape, reuse=scope.reuse, collections=collections)
-    options.update(trainable=trainable is None or trainable, validate_shape=validate_shape)
+    if trainable is None:
+        trainable = synchronization != VariableSynchronization.ON_READ
+    options.update(trainable=trainable, validate_shape=validate_shape)
+    options.update(synchronization=synchronization, aggregation=aggregation)
     getter = custom_getter or scope.custom_getter
-    if getter and not _accepts(getter, "constraint"):
-        del options["constraint"]
+    for keyword in "constraint", "synchronization", "aggregation":  # Older getters lack these.
+        if getter and not _accepts(getter, keyword):
+            del options[keyword]
     with name_scope(""):
         if getter is None:
             return _find_or_make(scope.qualified(name), **options)
@@ -252,6 +266,7 @@ def _accepts(function: Callable[..., Any], keyword: str) -> bool:
 
 
 def get_local_variable(name: str, *arguments: Any, collections: Any = None, **options: Any) -> Any:
+    """`get_variable`, for one that is neither trained nor saved."""
     options.update(trainable=False, collections=[*(collections or ()), GraphKeys.LOCAL_VARIABLES])
     return get_variable(name, *arguments, **options)
 
@@ -271,14 +286,14 @@ def _find_or_make(
     is_value = initializer is not None and not callable(initializer)
     partitioner = partitioner if shape is None or shapes.TensorShape(shape).ndims else None
     if is_value and shape is not None and not partitioner:
-        raise ValueError("If initializer is a constant, do not specify shape.")
+        raise ValueError(f"{name} takes its shape from its first value: do not specify shape.")
     shape = shapes.TensorShape(shape)
     if name in known:
         return _shared(known[name], name, shape, dtype, reuse)
     if reuse is True:
         raise ValueError(
-            f"Variable {name} does not exist, or was not created with tf.get_variable(). "
-            "Did you mean to set reuse=tf.AUTO_REUSE in VarScope?"
+            f"Variable {name} does not exist. This scope only reuses what tf.get_variable has "
+            "made before. Open it with reuse=tf.AUTO_REUSE to make what is missing."
         )
     if partitioner:
         options.update(dtype=dtype, regularizer=regularizer)
@@ -295,6 +310,10 @@ def _find_or_make(
     return variable
 
 
+def _unknown_size(name: str, shape: shapes.TensorShape) -> ValueError:
+    return ValueError(f"Cannot make {name} with the shape {shape}, which must be fully defined.")
+
+
 def _make_partitioned(
     name: str, shape: shapes.TensorShape, initializer: Any, partitioner: Any, options: Any
 ) -> PartitionedVariable:
@@ -302,10 +321,7 @@ def _make_partitioned(
         initializer = convert_to_tensor(initializer, options["dtype"])
         shape.assert_is_compatible_with(initializer.shape)
     if not shape.is_fully_defined():
-        raise ValueError(
-            f"Shape of a new partitioned variable ({name}) must be fully defined, "
-            f"but instead was {shape}."
-        )
+        raise _unknown_size(name, shape)
     counts, parts = [int(n) for n in partitioner(shape=shape, dtype=options["dtype"])], []
     for index, info in enumerate(slices_of(name, shape.as_list(), counts)):
         if is_value:
@@ -330,6 +346,7 @@ def create_partitioned_variables(
     name: str | None = None,
     reuse: Any = None,
 ) -> list[Variable]:
+    """Makes the slices of one tensor as variables."""
     with variable_scope(name, "PartitionedVariable", reuse=reuse) as scope, name_scope(""):
         options = {"trainable": trainable, "collections": collections, "reuse": scope.reuse}
         options["partitioner"] = lambda **_: slicing
@@ -340,14 +357,14 @@ def _shared(found: Any, name: str, shape: shapes.TensorShape, dtype: Any, reuse:
     if not reuse:
         part = next(iter(found)) if isinstance(found, PartitionedVariable) else found
         raise ValueError(
-            f"Variable {name} already exists, disallowed. Did you mean to set reuse=True or "
-            f"reuse=tf.AUTO_REUSE in VarScope? It was made at\n  {part.op.source}"
+            f"Variable {name} already exists. To share it, open its scope with reuse=True or "
+            f"reuse=tf.AUTO_REUSE. It was made at\n  {part.op.source}"
         )
-    problem = f"Trying to share variable {name}, but specified"
+    problem = f"Trying to share variable {name}, which has the"
     if not shape.is_compatible_with(found.shape):
-        raise ValueError(f"{problem} shape {shape} and found shape {found.shape}.")
+        raise ValueError(f"{problem} shape {found.shape} and not {shape}.")
     if not dtype.is_compatible_with(found.dtype.base_dtype):
-        raise ValueError(f"{problem} dtype {dtype.name} and found dtype {found.dtype.name}.")
+        raise ValueError(f"{problem} dtype {found.dtype.name} and not {dtype.name}.")
     return found
 
 
@@ -358,17 +375,17 @@ def _deferred(name: str, initializer: Any, shape: Any, dtype: Any, place: Any) -
     elif initializer is None and not dtype.is_complex:
         initializer = initializers.Zeros()
     elif initializer is None:
-        raise ValueError(f"An initializer for variable {name} of {dtype} is required")
+        raise ValueError(f"{name} needs an initializer: there is no default for {dtype.name}.")
     initializer = initializer() if inspect.isclass(initializer) else initializer
     if not inspect.signature(initializer).parameters:
         return initializer
     if not shape.is_fully_defined():
-        raise ValueError(
-            f"Shape of a new variable ({name}) must be fully defined, but instead was {shape}."
-        )
+        raise _unknown_size(name, shape)
     extra = {"partition_info": place} if _accepts(initializer, "partition_info") else {}
     return lambda: initializer(shape.as_list(), dtype=dtype, **extra)
 
 
+@declare(ignores="_")
 def no_regularizer(_: Any) -> None:
+    """Stands for no penalty, where None would take the scope's."""
     return None

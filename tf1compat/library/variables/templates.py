@@ -8,9 +8,12 @@ from typing import Any
 
 from tf1compat.graph.scopes import GraphKeys, get_collection
 from tf1compat.library.variables.scope import variable_scope
+from tf1compat.library.variables.variable import variable_creator_scope
 
 
 class Template:
+    """A function that makes its variables on the first call, and shares them after."""
+
     def __init__(
         self,
         name_: str,
@@ -27,6 +30,7 @@ class Template:
             variable_scope, unique_name_, name_, custom_getter=custom_getter_
         )
         self._was_called = False
+        self.made: list[Any] = []
         self.variable_scope: Any = None
         if create_scope_now_:
             with self._opening(auxiliary_name_scope=False) as self.variable_scope:
@@ -37,19 +41,26 @@ class Template:
         with variable_scope(scope, reuse=is_repeat) if scope else self._opening() as entered:
             self.variable_scope = scope or entered
             before = len(get_collection(GraphKeys.TRAINABLE_VARIABLES))
-            result = self.func(*arguments, **options)
+            with variable_creator_scope(self._note):
+                result = self.func(*arguments, **options)
             fresh = get_collection(GraphKeys.TRAINABLE_VARIABLES)[before:]
         if is_repeat and fresh:
             raise ValueError(
-                "Trainable variable created when calling a template after the first time, "
-                f"perhaps you used tf.Variable when you meant tf.get_variable: {fresh}"
+                f"Trainable variable created in a later call of the template {self.name}: {fresh}. "
+                "Only those from tf.get_variable are shared between calls."
             )
         self._was_called = True
         return result
 
+    def _note(self, create: Callable[..., Any], **options: Any) -> Any:
+        variable = create(**options)
+        self.made.append(variable)
+        return variable
+
     def _collected(self, key: str) -> list[Any]:
         return self.variable_scope.get_collection(key) if self._was_called else []
 
+    _variables_created = property(lambda self: self._was_called)
     var_scope = property(lambda self: self.variable_scope)
     variable_scope_name = property(
         lambda self: self.variable_scope and self.variable_scope.name + "/"

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import contextlib
 import enum
-from collections.abc import Callable, Iterable, Sequence
+import functools
+import inspect
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from tf1compat.declarations import declare
 from tf1compat.formats import protos
 from tf1compat.graph import shapes
 from tf1compat.graph.build import apply, constant, convert_to_tensor, record
 from tf1compat.graph.build import register_tensor_conversion_function as register_conversion
-from tf1compat.graph.graph import Graph
+from tf1compat.graph.graph import Graph, pushed
 from tf1compat.graph.nodes import Operand, Operation, Tensor, TensorLike
 from tf1compat.graph.scopes import (
     GraphKeys,
@@ -22,16 +27,21 @@ from tf1compat.graph.scopes import (
     under_scope,
     within_scope,
 )
+from tf1compat.library.private import members as _members  # noqa: F401
 from tf1compat.ops.arrays import gathering, joining, masking, slicing
 from tf1compat.ops.control import ordering
 from tf1compat.ops.variables import state
 
 
 class VariableSynchronization(enum.Enum):
+    """When the replicas of a variable agree. One that agrees ON_READ is not trained by default."""
+
     AUTO, NONE, ON_WRITE, ON_READ = range(4)
 
 
 class VariableAggregation(enum.Enum):
+    """How the updates of several replicas combine. There is only ever one here."""
+
     NONE, SUM, MEAN, ONLY_FIRST_REPLICA = range(4)
 
 
@@ -63,7 +73,45 @@ def _ops_guarding(first: Tensor) -> int:
     return 12 * (first.op.type == "InitializedValue")
 
 
-class Variable(Operand):
+class _Creators(threading.local):
+    def __init__(self) -> None:
+        self.stack: list[Callable[..., Any]] = []
+
+
+@contextlib.contextmanager
+def variable_creator_scope(variable_creator: Callable[..., Any]) -> Iterator[None]:
+    """Makes each new variable by calling `variable_creator(next_creator, **arguments)`."""
+    with pushed(get_default_graph().attachment(_Creators).stack, variable_creator):
+        yield
+
+
+class VariableType(type):
+    """Passes the making of a variable through the open creator scopes, the innermost first."""
+
+    def __call__(cls, /, *arguments: Any, **options: Any) -> Any:
+        make, creators = super().__call__, get_default_graph().attachment(_Creators).stack
+        if not creators or cls not in (Variable, ResourceVariable):
+            return make(*arguments, **options)
+        given = inspect.signature(cls).bind(*arguments, **options)
+        given.apply_defaults()
+        for creator in creators:
+            make = functools.partial(creator, make)
+        return make(**given.arguments)
+
+    @property
+    def __signature__(cls) -> inspect.Signature:
+        return inspect.signature(functools.partial(cls.__init__, None))  # type: ignore[misc]
+
+
+def _mode(kind: Any, given: Any, name: str | None) -> Any:
+    try:
+        return kind(0 if given is None else given)
+    except ValueError:
+        what = kind.__name__.removeprefix("Variable").lower()
+        raise ValueError(f"Invalid variable {what} mode: {given} for variable: {name}") from None
+
+
+class Variable(Operand, metaclass=VariableType):
     """A reference variable: its tensor stands for the variable, and is read when consumed."""
 
     handle: Tensor  # The output of the variable's op.
@@ -72,6 +120,7 @@ class Variable(Operand):
     _snapshot: Tensor
     _save_slice_info: Any = None
     _resource_by_default = False
+    synchronization, aggregation = VariableSynchronization.AUTO, VariableAggregation.NONE
     SaveSliceInfo = SaveSliceInfo
 
     def __new__(cls, *arguments: Any, **options: Any) -> Variable:
@@ -79,6 +128,7 @@ class Variable(Operand):
         resource = cls is Variable and (Variable._resource_by_default if wish is None else wish)
         return super().__new__(ResourceVariable if resource else cls)
 
+    @declare(ignores="caching_device expected_shape use_resource")
     def __init__(
         self,
         initial_value: Any = None,
@@ -105,8 +155,10 @@ class Variable(Operand):
             raise ValueError("initial_value must be specified.")
         if not isinstance(collections, list | tuple | set | None):
             raise ValueError(f"collections must be a list, tuple, or set. Got {collections!r}")
+        self.synchronization = _mode(VariableSynchronization, synchronization, name)
+        self.aggregation = _mode(VariableAggregation, aggregation, name)
         if trainable is None:
-            trainable = synchronization != VariableSynchronization.ON_READ
+            trainable = self.synchronization != VariableSynchronization.ON_READ
         self.trainable, self.constraint = trainable, constraint
         with name_scope(name, "Variable", [initial_value]) as scope, init_scope():
             first = self.initial_value = self._first_value(initial_value, dtype)
@@ -201,6 +253,9 @@ class Variable(Operand):
         return self.handle.shape
 
     _variable = property(lambda self: self.handle)
+    _constraint = property(
+        lambda self: self.constraint, lambda self, value: setattr(self, "constraint", value)
+    )
     _shared_name = property(lambda self: self.op.name)
 
     def get_shape(self) -> shapes.TensorShape:
@@ -334,47 +389,69 @@ register_conversion(Variable, _as_tensor)
 
 
 def enable_resource_variables() -> None:
+    """Makes later variables resource variables by default."""
     Variable._resource_by_default = True
 
 
 def disable_resource_variables() -> None:
+    """Makes later variables reference variables by default."""
     Variable._resource_by_default = False
 
 
 def resource_variables_enabled() -> bool:
+    """Whether new variables are resource variables by default."""
     return Variable._resource_by_default
 
 
 def is_resource_variable(var: Any) -> bool:
+    """Whether each use of it reads a snapshot."""
     return isinstance(var, ResourceVariable)
 
 
-def _listed_under(key: str) -> Callable[..., list[Variable]]:
-    return lambda scope=None: get_collection(key, scope)
+def global_variables(scope: str | None = None) -> list[Variable]:
+    """The variables that a Saver saves by default."""
+    return get_collection(GraphKeys.GLOBAL_VARIABLES, scope)
 
 
-global_variables = _listed_under(GraphKeys.GLOBAL_VARIABLES)
-local_variables = _listed_under(GraphKeys.LOCAL_VARIABLES)
-model_variables = _listed_under(GraphKeys.MODEL_VARIABLES)
-trainable_variables = _listed_under(GraphKeys.TRAINABLE_VARIABLES)
-moving_average_variables = _listed_under(GraphKeys.MOVING_AVERAGE_VARIABLES)
+def local_variables(scope: str | None = None) -> list[Variable]:
+    """The variables that are not saved, such as the totals of metrics."""
+    return get_collection(GraphKeys.LOCAL_VARIABLES, scope)
+
+
+def model_variables(scope: str | None = None) -> list[Variable]:
+    """The variables that were marked as part of the model."""
+    return get_collection(GraphKeys.MODEL_VARIABLES, scope)
+
+
+def trainable_variables(scope: str | None = None) -> list[Variable]:
+    """The variables that an optimizer changes by default."""
+    return get_collection(GraphKeys.TRAINABLE_VARIABLES, scope)
+
+
+def moving_average_variables(scope: str | None = None) -> list[Variable]:
+    """The variables of which a moving average is kept."""
+    return get_collection(GraphKeys.MOVING_AVERAGE_VARIABLES, scope)
 
 
 def variables_initializer(var_list: Iterable[Variable], name: str = "init") -> Operation:
+    """An op that gives some variables their first values."""
     return ordering.group(*(variable.initializer for variable in var_list), name=name)
 
 
 def global_variables_initializer() -> Operation:
+    """An op that gives each global variable its first value."""
     return variables_initializer(global_variables())
 
 
 def local_variables_initializer() -> Operation:
+    """An op that gives each local variable its first value."""
     return variables_initializer(local_variables())
 
 
 def report_uninitialized_variables(
     var_list: Sequence[Variable] | None = None, name: str = "report_uninitialized_variables"
 ) -> Tensor:
+    """The names of the variables that have no value yet."""
     variables = global_variables() + local_variables() if var_list is None else var_list
     with name_scope(name):
         names = constant([variable.op.name for variable in variables], "string")
@@ -386,5 +463,6 @@ def report_uninitialized_variables(
 
 
 def assert_variables_initialized(var_list: Sequence[Variable] | None = None) -> Tensor | None:
+    """A tensor that fails unless the variables have values."""
     variables = global_variables() + local_variables() if var_list is None else var_list
     return joining.stack([apply("Rank", v) for v in variables]) if variables else None

@@ -14,6 +14,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from tf1compat.declarations import declare
 from tf1compat.errors import refuse
 from tf1compat.graph import dtypes
 from tf1compat.graph.nodes import Operation, Tensor
@@ -27,6 +28,9 @@ from tf1compat.ops.nn.normalization import moments
 
 
 class ForestHParams:
+    """The size of a random forest, and how its trees grow."""
+
+    @declare(ignores="max_fertile_nodes")
     def __init__(
         self,
         num_trees: int = 100,
@@ -102,6 +106,9 @@ class _Candidates:
 
 
 class RandomForestGraphs:
+    """Builds the ops that train a random forest and predict with it."""
+
+    @declare(ignores="training")
     def __init__(self, params: ForestHParams, *, training: bool = True, **others: Any) -> None:
         refuse("RandomForestGraphs", **others)
         self.params, shape = params.fill(), [params.num_trees, params.max_nodes]

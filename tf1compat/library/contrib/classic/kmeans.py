@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from tf1compat.declarations import declare
 from tf1compat.errors import refuse, unsupported
 from tf1compat.graph import dtypes, nest
 from tf1compat.graph.build import constant, convert_to_tensor
@@ -55,6 +56,9 @@ def _spread_out(seed: int | None, retries: int, points: Any, count: Any) -> Any:
 
 
 class KMeans:
+    """Builds the ops that assign points to clusters and move the centers."""
+
+    @declare(ignores="kmc2_chain_length")
     def __init__(
         self,
         inputs: Any,
@@ -168,6 +172,8 @@ class _Starter(SessionRunHook):
 
 
 class KMeansClustering(Estimator):
+    """An estimator that finds the centers of clusters."""
+
     SQUARED_EUCLIDEAN_DISTANCE, COSINE_DISTANCE = SQUARED_EUCLIDEAN_DISTANCE, COSINE_DISTANCE
     RANDOM_INIT, KMEANS_PLUS_PLUS_INIT = RANDOM_INIT, KMEANS_PLUS_PLUS_INIT
     SCORE, CLUSTER_INDEX, ALL_DISTANCES = "score", "cluster_index", "all_distances"

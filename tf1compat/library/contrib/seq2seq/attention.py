@@ -19,7 +19,6 @@ from tf1compat.library.tensors.clipping import clip_by_value
 from tf1compat.library.variables.initializers import Constant, Zeros
 from tf1compat.library.variables.scope import get_variable, variable_scope
 from tf1compat.ops.arrays.gathering import one_hot
-from tf1compat.ops.arrays.joining import concat
 from tf1compat.ops.arrays.masking import sequence_mask, where
 from tf1compat.ops.arrays.shaping import shape, transpose
 from tf1compat.ops.arrays.sources import ones_like, zeros, zeros_like
@@ -38,6 +37,8 @@ class AttentionMechanism:
 
 
 class BaseAttention(AttentionMechanism):
+    """A base for attention over a memory whose padding is masked."""
+
     def __init__(
         self,
         query_layer: Any,
@@ -105,6 +106,7 @@ def bahdanau_score(
     attention_g: Any = None,
     attention_b: Any = None,
 ) -> Tensor:
+    """The additive score of each key for a query."""
     vector, total = attention_v, keys + processed_query[:, None]
     if attention_g is not None and attention_b is not None:
         vector, total = (
@@ -150,6 +152,8 @@ class _Scored(BaseAttention):
 
 
 class LuongAttention(_Scored):
+    """Attention that scores each position by its product with the query."""
+
     _scope_name = "luong_attention"
 
     def __init__(
@@ -182,6 +186,8 @@ class LuongAttention(_Scored):
 
 
 class BahdanauAttention(_Scored):
+    """Attention that scores each position with a small additive network."""
+
     _scope_name = "bahdanau_attention"
 
     def __init__(
@@ -220,6 +226,7 @@ class BahdanauAttention(_Scored):
 
 
 def hardmax(logits: TensorLike, name: str | None = None) -> Tensor:
+    """A one-hot vector at the largest logit."""
     with name_scope(name, "Hardmax", [logits]):
         logits = convert_to_tensor(logits, name="logits")
         return one_hot(argmax(logits, -1), batch_size_of([logits], -1), dtype=logits.dtype)
@@ -233,22 +240,44 @@ def safe_cumprod(x: TensorLike, *arguments: Any, **options: Any) -> Tensor:
     )
 
 
+def _arrivals_in_turn(stop: Tensor, start: Tensor) -> Tensor:
+    """A position is reached by starting there, or by passing the one before it."""
+
+    def step(before: Any, here: Any) -> tuple[Tensor, Tensor]:
+        reached = before[1] + here[1]
+        return reached, reached * (1 - here[0])
+
+    nothing = zeros_like(stop[:, 0])
+    return transpose(scan(step, (transpose(stop), transpose(start)), (nothing, nothing))[0])
+
+
+def _arrivals_at_once(stop: Tensor, start: Tensor) -> Tensor:
+    """The chance of getting from j to i is that of getting to i over that of getting to j."""
+    from_the_left = safe_cumprod(1 - stop, axis=1, exclusive=True)
+    return from_the_left * cumsum(start / clip_by_value(from_the_left, 1e-10, 1.0), axis=1)
+
+
+def _certain_arrivals(stop: Tensor, start: Tensor) -> Tensor:
+    """For chances of 0 or 1: the positions from the start up to the first stop."""
+    has_started = cumsum(start, axis=1)
+    return has_started * cumprod(1 - stop * has_started, axis=1, exclusive=True)
+
+
+_ARRIVALS = {
+    "recursive": _arrivals_in_turn,
+    "parallel": _arrivals_at_once,
+    "hard": _certain_arrivals,
+}
+
+
 def monotonic_attention(
     p_choose_i: TensorLike, previous_attention: TensorLike, mode: str
 ) -> Tensor:
     """The chance of stopping at each position, moving right from the previous stop."""
-    stop, previous = convert_to_tensor(p_choose_i), convert_to_tensor(previous_attention)
-    if mode == "recursive":
-        passed = concat([ones_like(stop[:, :1]), 1 - stop[:, :-1]], 1)
-        columns = transpose(passed), transpose(previous)
-        return stop * transpose(scan(lambda q, x: q * x[0] + x[1], columns, zeros_like(stop[:, 0])))
-    if mode == "parallel":
-        passed = safe_cumprod(1 - stop, axis=1, exclusive=True)
-        return stop * passed * cumsum(previous / clip_by_value(passed, 1e-10, 1.0), axis=1)
-    if mode == "hard":
-        stop = stop * cumsum(previous, axis=1)
-        return stop * cumprod(1 - stop, axis=1, exclusive=True)
-    raise ValueError("mode must be 'recursive', 'parallel', or 'hard'.")
+    if mode not in _ARRIVALS:
+        raise ValueError(f"mode is {mode!r}. Choose one of {list(_ARRIVALS)}.")
+    stop = convert_to_tensor(p_choose_i)
+    return stop * _ARRIVALS[mode](stop, convert_to_tensor(previous_attention))
 
 
 class _Monotonic(_Scored):
@@ -270,6 +299,8 @@ class _Monotonic(_Scored):
 
 
 class LuongMonotonicAttention(_Monotonic, LuongAttention):
+    """Multiplicative attention that only moves forward through the memory."""
+
     _scope_name = "luong_monotonic_attention"
 
     def __init__(
@@ -292,6 +323,8 @@ class LuongMonotonicAttention(_Monotonic, LuongAttention):
 
 
 class BahdanauMonotonicAttention(_Monotonic, BahdanauAttention):
+    """Additive attention that only moves forward through the memory."""
+
     _scope_name = "bahdanau_monotonic_attention"
 
     def __init__(

@@ -29,6 +29,8 @@ from tf1compat.ops.nn.ranking import top_k
 
 
 class BeamSearchDecoderState(NamedTuple):
+    """What a beam search carries from step to step."""
+
     cell_state: Any
     log_probs: Any
     finished: Any
@@ -37,17 +39,23 @@ class BeamSearchDecoderState(NamedTuple):
 
 
 class BeamSearchDecoderOutput(NamedTuple):
+    """One step's scores and tokens, and the beams that they extend."""
+
     scores: Any
     predicted_ids: Any
     parent_ids: Any
 
 
 class FinalBeamSearchDecoderOutput(NamedTuple):
+    """The finished sequences, best first, and the steps that led to them."""
+
     predicted_ids: Any
     beam_search_decoder_output: Any
 
 
 def tile_batch(t: Any, multiplier: int, name: str | None = None) -> Any:
+    """Repeats each example, once for each beam."""
+
     def repeated(value: TensorLike) -> Tensor:
         x = convert_to_tensor(value, name="t")
         if not x.rank:
@@ -82,6 +90,8 @@ def _alignments(cell_state: Any) -> Tensor:
 
 
 class BeamSearchDecoder(CellDecoder):
+    """Decodes by keeping the best few sequences at each step."""
+
     tracks_own_finished = True  # A beam that has ended may give way to one that has not.
 
     def __init__(

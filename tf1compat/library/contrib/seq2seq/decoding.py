@@ -10,6 +10,7 @@ import abc
 import contextlib
 from typing import Any, NamedTuple
 
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes, nest
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor, TensorLike
@@ -35,6 +36,8 @@ _TEACHERS = (
 
 
 class Decoder(abc.ABC):
+    """A base for what `dynamic_decode` runs a step at a time."""
+
     tracks_own_finished = False
 
     @property
@@ -71,11 +74,15 @@ class CellDecoder(Decoder):
 
 
 class BasicDecoderOutput(NamedTuple):
+    """One step's output, and the token chosen from it."""
+
     rnn_output: Any
     sample_id: Any
 
 
 class BasicDecoder(CellDecoder):
+    """Runs a cell, and lets a helper choose each next input."""
+
     def __init__(
         self, cell: Any, helper: Any, initial_state: Any, output_layer: Any = None
     ) -> None:
@@ -148,6 +155,7 @@ def _until_finished(decoder: Any, start: _Progress, limit: Any, impute: bool) ->
     return end, nest.map_structure(TensorArray.stack, arrays)
 
 
+@declare(ignores="parallel_iterations swap_memory")
 def dynamic_decode(
     decoder: Any,
     output_time_major: bool = False,
@@ -157,6 +165,7 @@ def dynamic_decode(
     swap_memory: bool = False,
     scope: Any = None,
 ) -> tuple[Any, Any, Tensor]:
+    """Runs a decoder until every sequence has finished."""
     if not isinstance(decoder, Decoder):
         raise TypeError(f"Expected decoder to be type Decoder, but saw: {type(decoder)}")
     with variable_scope(scope, "decoder"):

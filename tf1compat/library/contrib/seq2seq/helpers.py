@@ -39,6 +39,8 @@ def of_rank(value: TensorLike, rank: int, name: str, dtype: Any = None) -> Tenso
 
 
 class Helper(abc.ABC):
+    """A base for choosing a decoder's samples and next inputs."""
+
     _batch_size: Any = None
     _sample_shape: Any = ()
     _sample_dtype: Any = dtypes.int32
@@ -73,6 +75,8 @@ class Helper(abc.ABC):
 
 
 class CustomHelper(Helper):
+    """A helper that is made of three functions."""
+
     def __init__(
         self,
         initialize_fn: Function,
@@ -100,6 +104,8 @@ class CustomHelper(Helper):
 
 
 class TrainingHelper(Helper):
+    """Feeds the true sequence, whatever the decoder gives."""
+
     def __init__(
         self, inputs: Any, sequence_length: TensorLike, time_major: bool = False, name: Any = None
     ) -> None:
@@ -187,6 +193,8 @@ class ScheduledEmbeddingTrainingHelper(TrainingHelper):
 
 
 class ScheduledOutputTrainingHelper(TrainingHelper):
+    """Feeds the true input, or by chance the last output."""
+
     def __init__(
         self,
         inputs: Any,
@@ -222,6 +230,8 @@ class ScheduledOutputTrainingHelper(TrainingHelper):
 
 
 class GreedyEmbeddingHelper(Helper):
+    """Feeds back the embedding of the likeliest token."""
+
     def __init__(self, embedding: Any, start_tokens: TensorLike, end_token: TensorLike) -> None:
         self._embedding_fn = lookup_of(embedding)
         self._start_tokens = of_rank(start_tokens, 1, "start_tokens", dtypes.int32)
@@ -242,6 +252,8 @@ class GreedyEmbeddingHelper(Helper):
 
 
 class SampleEmbeddingHelper(GreedyEmbeddingHelper):
+    """Feeds back the embedding of a token drawn from the output."""
+
     def __init__(
         self,
         embedding: Any,
@@ -259,6 +271,8 @@ class SampleEmbeddingHelper(GreedyEmbeddingHelper):
 
 
 class InferenceHelper(Helper):
+    """Feeds back what a sampling function makes of each output."""
+
     def __init__(
         self,
         sample_fn: Function,

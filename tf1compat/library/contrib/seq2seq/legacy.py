@@ -37,6 +37,8 @@ Decoded = tuple[list[Tensor], Any]  # The outputs, and the final state.
 def extract_argmax_and_embed(
     embedding: Any, output_projection: Any = None, update_embedding: bool = True
 ) -> Callable[[Tensor, int], Tensor]:
+    """Makes the function that turns an output into the next input."""
+
     def loop_function(previous: Tensor, _: int) -> Tensor:
         logits = previous if output_projection is None else xw_plus_b(previous, *output_projection)
         embedded = embedding_lookup(embedding, argmax(logits, 1))
@@ -66,6 +68,7 @@ def rnn_decoder(
     loop_function: Any = None,
     scope: Any = None,
 ) -> Decoded:
+    """Unrolls a cell over inputs, or over its own outputs."""
     with variable_scope(scope or "rnn_decoder"):
         return _unrolled(cell, decoder_inputs, initial_state, loop_function)
 
@@ -82,6 +85,7 @@ def attention_decoder(
     scope: Any = None,
     initial_state_attention: bool = False,
 ) -> Decoded:
+    """Unrolls a decoder that attends to the encoder's states."""
     memory = convert_to_tensor(attention_states)
     if not decoder_inputs or num_heads < 1:
         raise ValueError("An attention decoder needs at least 1 input and 1 head.")
@@ -115,6 +119,7 @@ def basic_rnn_seq2seq(
     dtype: Any = dtypes.float32,
     scope: Any = None,
 ) -> Decoded:
+    """An unrolled encoder and decoder with separate weights."""
     with variable_scope(scope or "basic_rnn_seq2seq"):
         _, state = static_rnn(copy.deepcopy(cell), encoder_inputs, dtype=dtype)
         return rnn_decoder(decoder_inputs, state, cell)
@@ -128,6 +133,7 @@ def tied_rnn_seq2seq(
     dtype: Any = dtypes.float32,
     scope: Any = None,
 ) -> Decoded:
+    """An unrolled encoder and decoder that share their weights."""
     with variable_scope("combined_tied_rnn_seq2seq") as combined:
         scope = scope or "tied_rnn_seq2seq"
         _, state = static_rnn(cell, encoder_inputs, dtype=dtype, scope=scope)
@@ -157,6 +163,7 @@ def embedding_rnn_decoder(
     update_embedding_for_previous: bool = True,
     scope: Any = None,
 ) -> Decoded:
+    """`rnn_decoder`, for token ids."""
     options = output_projection, feed_previous, update_embedding_for_previous
     with variable_scope(scope or "embedding_rnn_decoder"):
         inputs, loop_function = _embedded(decoder_inputs, [num_symbols, embedding_size], *options)
@@ -179,6 +186,7 @@ def embedding_attention_decoder(
     scope: Any = None,
     initial_state_attention: bool = False,
 ) -> Decoded:
+    """`attention_decoder`, for token ids."""
     options = output_projection, feed_previous, update_embedding_for_previous
     with variable_scope(scope or "embedding_attention_decoder", dtype=dtype):
         inputs, loop_function = _embedded(decoder_inputs, [num_symbols, embedding_size], *options)
@@ -219,6 +227,7 @@ def embedding_rnn_seq2seq(
     dtype: Any = None,
     scope: Any = None,
 ) -> Decoded:
+    """An unrolled encoder and decoder, for token ids."""
     with variable_scope(scope or "embedding_rnn_seq2seq", dtype=dtype):
         _, state = _encoded(encoder_inputs, cell, num_encoder_symbols, embedding_size)
         cell = _to_symbols(cell, num_decoder_symbols, output_projection)
@@ -238,6 +247,7 @@ def embedding_tied_rnn_seq2seq(
     dtype: Any = None,
     scope: Any = None,
 ) -> Decoded:
+    """An unrolled encoder and decoder that share weights and embeddings."""
     with variable_scope(scope or "embedding_tied_rnn_seq2seq", dtype=dtype) as entered:
         ids, sizes = [*encoder_inputs, *decoder_inputs], [num_symbols, embedding_size]
         inputs, feed_back = _embedded(ids, sizes, output_projection, True, True)
@@ -265,6 +275,7 @@ def embedding_attention_seq2seq(
     scope: Any = None,
     initial_state_attention: bool = False,
 ) -> Decoded:
+    """An unrolled encoder and attending decoder, for token ids."""
     with variable_scope(scope or "embedding_attention_seq2seq", dtype=dtype):
         outputs, state = _encoded(encoder_inputs, cell, num_encoder_symbols, embedding_size)
         cell = _to_symbols(cell, num_decoder_symbols, output_projection)
@@ -291,6 +302,7 @@ def one2many_rnn_seq2seq(
     dtype: Any = None,
     scope: Any = None,
 ) -> tuple[dict[Any, Any], dict[Any, Any]]:
+    """One unrolled encoder with several decoders."""
     if set(dec_cells_dict) != set(decoder_inputs_dict):
         raise ValueError("dec_cells_dict and decoder_inputs_dict must have the same keys")
     outputs, states = {}, {}
@@ -318,6 +330,7 @@ def model_with_buckets(
     per_example_loss: bool = False,
     name: str | None = None,
 ) -> tuple[list[Any], list[Tensor]]:
+    """Builds one model and loss for each pair of lengths, with shared weights."""
     if len(encoder_inputs) < buckets[-1][0] or min(len(targets), len(weights)) < buckets[-1][1]:
         raise ValueError(
             f"Inputs, targets and weights must be as long as the last bucket, {buckets[-1]}."

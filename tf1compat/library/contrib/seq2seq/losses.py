@@ -25,6 +25,7 @@ def sequence_loss(
     softmax_loss_function: Any = None,
     name: str | None = None,
 ) -> Tensor:
+    """The weighted cross-entropy of a batch of sequences."""
     averaged = [
         axis for axis, on in enumerate([average_across_batch, average_across_timesteps]) if on
     ]
@@ -61,6 +62,7 @@ def sequence_loss_by_example(
     softmax_loss_function: Any = None,
     name: str | None = None,
 ) -> Tensor:
+    """The weighted cross-entropy of a list of steps, for each example."""
     if not len(logits) == len(targets) == len(weights):
         raise ValueError("Lengths of logits, weights, and targets must be the same.")
 
@@ -83,6 +85,7 @@ def legacy_sequence_loss(
     softmax_loss_function: Any = None,
     name: str | None = None,
 ) -> Tensor:
+    """The weighted cross-entropy of a list of steps, over the batch."""
     with name_scope(name, "sequence_loss", logits):
         options = average_across_timesteps, softmax_loss_function
         total = reduce_sum(sequence_loss_by_example(logits, targets, weights, *options))

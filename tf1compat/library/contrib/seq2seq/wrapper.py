@@ -27,6 +27,8 @@ _BATCH_MISMATCH = (
 
 
 class AttentionWrapperState(NamedTuple):
+    """A cell's state, with its last attention and alignments."""
+
     cell_state: Any
     attention: Any
     time: Any
@@ -46,6 +48,7 @@ class AttentionWrapperState(NamedTuple):
 def compute_attention(
     attention_mechanism: Any, cell_output: Tensor, attention_state: Any, attention_layer: Any
 ) -> tuple[Tensor, Tensor, Any]:
+    """One mechanism's context, alignments and next state for a cell's output."""
     alignments, attention_state = attention_mechanism(cell_output, state=attention_state)
     context = matmul(alignments[:, None], attention_mechanism.values)[:, 0]
     if attention_layer is not None:
@@ -58,6 +61,8 @@ def _listed(value: Any) -> Sequence[Any]:
 
 
 class AttentionWrapper(Wrapper):
+    """A cell that attends to a memory after each step."""
+
     def __init__(
         self,
         cell: Any,

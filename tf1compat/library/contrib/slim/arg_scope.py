@@ -15,18 +15,22 @@ _open: list[Defaults] = [{}]
 
 
 def current_arg_scope() -> Defaults:
+    """The defaults that now apply, by function."""
     return _open[-1]
 
 
 def arg_scope_func_key(op: Any) -> str:
+    """The key under which a scope keeps a function's defaults."""
     return getattr(op, "_key_op", str(op))
 
 
 def has_arg_scope(func: Any) -> bool:
+    """Whether `arg_scope` accepts a function."""
     return hasattr(func, "_key_op")
 
 
 def add_arg_scope(func: Callable[..., Any]) -> Callable[..., Any]:
+    """Lets `arg_scope` give a function default arguments."""
     key = arg_scope_func_key(func)
 
     @functools.wraps(func)
@@ -38,12 +42,14 @@ def add_arg_scope(func: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def arg_scoped_arguments(func: Any) -> tuple[str, ...]:
+    """The parameters of a function that have defaults."""
     parameters = inspect.signature(func).parameters.values()
     return tuple(p.name for p in parameters if p.default is not p.empty)
 
 
 @contextlib.contextmanager
 def arg_scope(list_ops_or_scope: Any, **kwargs: Any) -> Iterator[Defaults]:
+    """Gives some functions other defaults for a while."""
     if isinstance(list_ops_or_scope, dict):
         if kwargs:
             raise ValueError("When re-using a scope by giving a dictionary, kwargs must be empty.")

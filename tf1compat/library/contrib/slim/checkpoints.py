@@ -31,6 +31,7 @@ def _present(reader: CheckpointReader, names: dict[str, Any]) -> dict[str, Any]:
 def assign_from_checkpoint(
     model_path: str, var_list: Any, ignore_missing_vars: bool = False
 ) -> Any:
+    """An op and its feeds that set variables from a checkpoint."""
     reader, names, pairs = CheckpointReader(model_path), _by_name(var_list), []
     for name, variables in (_present(reader, names) if ignore_missing_vars else names).items():
         if not reader.has_tensor(name):
@@ -52,6 +53,7 @@ def assign_from_checkpoint_fn(
     ignore_missing_vars: bool = False,
     reshape_variables: bool = False,
 ) -> Callable[[Any], None] | None:
+    """A function of a session that sets variables from a checkpoint."""
     if not var_list:
         raise ValueError("var_list cannot be empty")
     if ignore_missing_vars:

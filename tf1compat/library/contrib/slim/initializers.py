@@ -19,6 +19,7 @@ def variance_scaling_initializer(
     seed: int | None = None,
     dtype: Any = dtypes.float32,
 ) -> Callable[..., Tensor]:
+    """Draws weights whose variance follows the size of the layer."""
     if not dtypes.as_dtype(dtype).is_floating:
         raise TypeError("Cannot create initializer for non-floating point type.")
     if mode not in ("FAN_IN", "FAN_OUT", "FAN_AVG"):
@@ -38,4 +39,5 @@ def variance_scaling_initializer(
 def xavier_initializer(
     uniform: bool = True, seed: int | None = None, dtype: Any = dtypes.float32
 ) -> Callable[..., Tensor]:
+    """Draws weights that keep activations and gradients at one scale."""
     return variance_scaling_initializer(1.0, "FAN_AVG", uniform, seed, dtype)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import name_scope
@@ -14,6 +15,7 @@ from tf1compat.library.contrib.slim.model import Model, channel_order
 from tf1compat.library.contrib.slim.variables import model_variable
 from tf1compat.library.keras.spatial import sizes_of
 from tf1compat.library.layers import core
+from tf1compat.library.naming import named
 from tf1compat.library.nn import convolution
 from tf1compat.library.nn.embedding import embedding_lookup
 from tf1compat.library.variables.scope import variable_scope
@@ -40,8 +42,8 @@ def _pooling(name: str, kind: Any) -> Callable[..., Tensor]:
             outputs = layer(convert_to_tensor(inputs))
             return utils.collect_named_outputs(outputs_collections, entered, outputs)
 
-    pool.__name__ = name
-    return add_arg_scope(pool)
+    summary = f"The {'largest' if 'max' in name else 'mean'} value of each window."
+    return add_arg_scope(named(pool, name, summary))
 
 
 max_pool2d = _pooling("max_pool2d", core.MaxPooling2D)
@@ -62,6 +64,7 @@ def pool(
     outputs_collections: Any = None,
     scope: Any = None,
 ) -> Tensor:
+    """Pools windows of any rank."""
     with name_scope(scope, f"{pooling_type.lower()}_pool", [inputs]) as name:
         x = convert_to_tensor(inputs)
         size, rate, step = (
@@ -82,6 +85,7 @@ def dropout(
     scope: Any = None,
     seed: int | None = None,
 ) -> Tensor:
+    """Zeroes random elements while training, and scales up the others."""
     with variable_scope(scope, "Dropout", [inputs]) as entered:
         x, model = convert_to_tensor(inputs), Model(entered, None, outputs_collections)
         layer = model.layer(core.Dropout, 1 - keep_prob, noise_shape, seed)
@@ -90,6 +94,7 @@ def dropout(
 
 @add_arg_scope
 def flatten(inputs: Any, outputs_collections: Any = None, scope: Any = None) -> Tensor:
+    """Joins all axes but the first."""
     with name_scope(scope, "Flatten", [inputs]) as name:
         outputs = core.flatten(convert_to_tensor(inputs))
         return utils.collect_named_outputs(outputs_collections, name, outputs)
@@ -97,6 +102,7 @@ def flatten(inputs: Any, outputs_collections: Any = None, scope: Any = None) -> 
 
 @add_arg_scope
 def softmax(logits: Any, scope: Any = None) -> Tensor:
+    """The softmax along the last axis."""
     with variable_scope(scope, "softmax", [logits]):
         rows = shaping.reshape(logits, [-1, utils.last_dimension(logits.shape, 2)])
         chances = shaping.reshape(activations.softmax(rows), shaping.shape(logits))
@@ -113,6 +119,7 @@ def one_hot_encoding(
     outputs_collections: Any = None,
     scope: Any = None,
 ) -> Tensor:
+    """A one-hot row for each label."""
     with name_scope(scope, "OneHotEncoding", [labels, num_classes]) as name:
         outputs = gathering.one_hot(el.to_int64(labels), num_classes, on_value, off_value)
         return utils.collect_named_outputs(outputs_collections, name, outputs)
@@ -120,6 +127,7 @@ def one_hot_encoding(
 
 @add_arg_scope
 def maxout(inputs: Any, num_units: int, axis: int = -1, scope: Any = None) -> Tensor:
+    """The largest of each group of features."""
     with variable_scope(scope, "MaxOut", [inputs]):
         x = convert_to_tensor(inputs)
         sizes = sizes_of(x)
@@ -132,6 +140,7 @@ def maxout(inputs: Any, num_units: int, axis: int = -1, scope: Any = None) -> Te
 def dense_to_sparse(
     tensor: Any, eos_token: Any = 0, outputs_collections: Any = None, scope: Any = None
 ) -> Any:
+    """The entries that differ from an end token, as a sparse tensor."""
     with variable_scope(scope, "dense_to_sparse", [tensor]) as entered:
         x = convert_to_tensor(tensor)
         places = masking.where(el.not_equal(x, eos_token))
@@ -142,10 +151,12 @@ def dense_to_sparse(
 
 
 def scale_gradient(inputs: Any, gradient_multiplier: Any) -> Tensor:
+    """The same values, with their gradient multiplied."""
     fixed = ordering.stop_gradient(inputs)
     return fixed + (inputs - fixed) * ordering.stop_gradient(gradient_multiplier)
 
 
+@declare(ignores="unique")
 def embed_sequence(
     ids: Any,
     vocab_size: int | None = None,
@@ -157,6 +168,7 @@ def embed_sequence(
     scope: Any = None,
     reuse: Any = None,
 ) -> Tensor:
+    """Looks up token ids in a new table of embeddings."""
     if not (reuse or (vocab_size and embed_dim)):
         raise ValueError("Must specify vocab size and embedding dimension when not reusing.")
     with variable_scope(scope, "EmbedSequence", [ids], reuse=reuse):
@@ -177,10 +189,12 @@ def _in_turn(default_scope: str, inputs: Any, layer: Any, each: Any, options: An
 
 
 def repeat(inputs: Any, repetitions: int, layer: Any, *args: Any, **kwargs: Any) -> Tensor:
+    """Applies a layer several times, each with its own variables."""
     return _in_turn("Repeat", inputs, layer, [args] * repetitions, kwargs)
 
 
 def stack(inputs: Any, layer: Any, stack_args: Any, **kwargs: Any) -> Tensor:
+    """Applies a layer once for each set of arguments."""
     if not isinstance(stack_args, list | tuple):
         raise ValueError("stack_args need to be a list or tuple")
     each = [given if isinstance(given, list | tuple) else [given] for given in stack_args]

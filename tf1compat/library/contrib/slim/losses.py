@@ -9,6 +9,7 @@ from typing import Any
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import name_scope
+from tf1compat.library.naming import named
 from tf1compat.library.nn import losses as core
 from tf1compat.ops.arrays import shaping
 from tf1compat.ops.math import elementwise as el
@@ -17,6 +18,7 @@ from tf1compat.ops.nn.normalization import moments
 
 
 def compute_weighted_loss(losses: Any, weights: Any = 1.0, scope: str | None = None) -> Tensor:
+    """The mean of the losses whose weights are not zero."""
     losses, weights = convert_to_tensor(losses), convert_to_tensor(weights)
     if losses.rank is None or weights.rank is None:
         raise ValueError("The ranks of the losses and of the weights must be known.")
@@ -39,7 +41,7 @@ def _of_difference(name: str) -> Callable[..., Tensor]:
     def loss(predictions: Any, labels: Any = None, weights: Any = 1.0, scope: Any = None) -> Tensor:
         return _weighted(name, getattr(core, name), (labels, predictions), weights, scope)
 
-    return loss
+    return named(loss, name, f"The {name.replace('_', ' ')}, as a weighted loss.")
 
 
 absolute_difference = _of_difference("absolute_difference")
@@ -49,6 +51,7 @@ mean_squared_error = _of_difference("mean_squared_error")
 def log_loss(
     predictions: Any, labels: Any = None, weights: Any = 1.0, epsilon: Any = 1e-7, scope: Any = None
 ) -> Tensor:
+    """The cross-entropy of probabilities, as a weighted loss."""
     loss = functools.partial(core.log_loss, epsilon=epsilon)
     return _weighted("log_loss", loss, (labels, predictions), weights, scope)
 
@@ -61,17 +64,20 @@ def cosine_distance(
     scope: Any = None,
     dim: Any = None,
 ) -> Tensor:
+    """One less the product of unit vectors, as a weighted loss."""
     loss = functools.partial(core.cosine_distance, axis=axis, dim=dim)
     return _weighted("cosine_distance_loss", loss, (labels, predictions), weights, scope)
 
 
 def hinge_loss(logits: Any, labels: Any = None, scope: Any = None) -> Tensor:
+    """The hinge loss of each element."""
     return core.hinge_loss(labels, logits, 1.0, scope, None, core.Reduction.NONE)
 
 
 def mean_pairwise_squared_error(
     predictions: Any, labels: Any = None, weights: Any = 1.0, scope: Any = None
 ) -> Tensor:
+    """The squared error of the differences within each example."""
     with name_scope(scope, "mean_pairwise_squared_error", [predictions, labels]):
         errors = el.to_float(predictions) - el.to_float(labels)
         _, variances = moments(errors, list(range(1, len(errors.shape))))
@@ -87,6 +93,7 @@ def sigmoid_cross_entropy(
     label_smoothing: Any = 0,
     scope: Any = None,
 ) -> Tensor:
+    """The cross-entropy of independent logits, as a weighted loss."""
     loss = functools.partial(core.sigmoid_cross_entropy, label_smoothing=label_smoothing)
     name = "sigmoid_cross_entropy_loss"
     return _weighted(name, loss, (multi_class_labels, logits), weights, scope)
@@ -95,6 +102,7 @@ def sigmoid_cross_entropy(
 def softmax_cross_entropy(
     logits: Any, onehot_labels: Any, weights: Any = 1.0, label_smoothing: Any = 0, scope: Any = None
 ) -> Tensor:
+    """The cross-entropy for one-hot labels, as a weighted loss."""
     loss = functools.partial(core.softmax_cross_entropy, label_smoothing=label_smoothing)
     name = "softmax_cross_entropy_loss"
     return _weighted(name, loss, (onehot_labels, logits), weights, scope)
@@ -103,5 +111,6 @@ def softmax_cross_entropy(
 def sparse_softmax_cross_entropy(
     logits: Any, labels: Any, weights: Any = 1.0, scope: Any = None
 ) -> Tensor:
+    """The cross-entropy for class numbers, as a weighted loss."""
     loss, name = core.sparse_softmax_cross_entropy, "sparse_softmax_cross_entropy_loss"
     return _weighted(name, loss, (labels, logits), weights, scope)

@@ -22,6 +22,7 @@ from tf1compat.ops.math.reductions import (
 def contrastive_loss(
     labels: Any, embeddings_anchor: Any, embeddings_positive: Any, margin: Any = 1.0
 ) -> Tensor:
+    """Draws matching embeddings together, and pushes others a margin apart."""
     gaps = el.sqrt(reduce_sum(el.squared_difference(embeddings_anchor, embeddings_positive), 1))
     same, shortfall = el.to_float(labels), el.maximum(margin - gaps, 0.0)
     losses = same * el.square(gaps) + (1 - same) * el.square(shortfall)

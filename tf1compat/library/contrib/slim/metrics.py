@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -16,6 +17,7 @@ from tf1compat.library.metrics.totals import (
     paired,
     running_total,
 )
+from tf1compat.library.naming import named
 from tf1compat.library.nn.weighting import spread_over
 from tf1compat.ops.arrays import shaping
 from tf1compat.ops.arrays.masking import where
@@ -24,18 +26,22 @@ from tf1compat.ops.math.reductions import reduce_sum
 from tf1compat.ops.nn.ranking import in_top_k
 
 
+@functools.cache
 def __getattr__(name: str) -> Callable[..., Metric]:
     """streaming_<metric> is that metric with the labels and the predictions swapped."""
     plain = name.removeprefix("streaming_").removeprefix("sparse_")
     found = [vars(module)[plain] for module in (means, outcomes, ranking) if plain in vars(module)]
     if not found or plain == name:
         raise AttributeError(name)
-    return lambda predictions, labels, *more, **options: found[0](
-        labels, predictions, *more, **options
-    )
+
+    def swapped(predictions: Any, labels: Any, *more: Any, **options: Any) -> Metric:
+        return found[0](labels, predictions, *more, **options)
+
+    return named(swapped, name, f"The running {plain.replace('_', ' ')}, with predictions first.")
 
 
 def accuracy(predictions: Any, labels: Any, weights: Any = None, name: str | None = None) -> Tensor:
+    """The share of one batch's predictions that equal their labels."""
     if labels.dtype.is_floating or not labels.dtype.is_compatible_with(predictions.dtype):
         raise ValueError("Labels and predictions must have the same bool, integer or string dtype.")
     with name_scope(name, "accuracy", [predictions, labels]):
@@ -46,11 +52,13 @@ def accuracy(predictions: Any, labels: Any, weights: Any = None, name: str | Non
 
 @metric("count")
 def count(values: Any, weights: Any = None) -> Metric:
+    """The running total of the examples' weights."""
     return running_total("count", reduce_sum(spread_over(weights, el.to_float(values))))
 
 
 @metric("recall_at_{k}")
 def streaming_recall_at_k(predictions: Any, labels: Any, k: int, weights: Any = None) -> Metric:
+    """How often the label has been among the best `k` predictions."""
     return means.weighted_mean(in_top_k(predictions, labels, k), weights)
 
 
@@ -78,6 +86,7 @@ def streaming_covariance(predictions: Any, labels: Any, weights: Any = None) -> 
 
 @metric("pearson_r")
 def streaming_pearson_correlation(predictions: Any, labels: Any, weights: Any = None) -> Metric:
+    """The running correlation of predictions and labels."""
     both = streaming_covariance(predictions, labels, weights)
     spreads = [
         streaming_covariance(each, each, weights, name=f"variance_{name}")
@@ -87,6 +96,7 @@ def streaming_pearson_correlation(predictions: Any, labels: Any, weights: Any = 
 
 
 def aggregate_metrics(*value_update_tuples: Metric) -> tuple[list[Tensor], list[Tensor]]:
+    """Splits metrics into a list of values and a list of updates."""
     if not value_update_tuples:
         raise ValueError("Expected at least one value_tensor/update_op pair")
     values, updates = zip(*value_update_tuples)
@@ -94,5 +104,6 @@ def aggregate_metrics(*value_update_tuples: Metric) -> tuple[list[Tensor], list[
 
 
 def aggregate_metric_map(names_to_tuples: Mapping[str, Metric]) -> tuple[Any, Any]:
+    """Splits a dict of metrics into one of values and one of updates."""
     values, updates = aggregate_metrics(*names_to_tuples.values())
     return dict(zip(names_to_tuples, values)), dict(zip(names_to_tuples, updates))

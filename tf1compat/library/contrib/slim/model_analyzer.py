@@ -6,10 +6,12 @@ from typing import Any
 
 
 def tensor_description(var: Any) -> str:
+    """A tensor's type and shape, as text."""
     return f"({var.dtype.name} {'x'.join(map(str, var.shape.dims or ()))})"
 
 
 def analyze_vars(variables: Any, print_info: bool = False) -> tuple[int, int]:
+    """The number of elements and of bytes in some variables."""
     lines, total, total_bytes = [], 0, 0
     for variable in variables:
         size = variable.shape.num_elements() or 0
@@ -23,6 +25,7 @@ def analyze_vars(variables: Any, print_info: bool = False) -> tuple[int, int]:
 
 
 def analyze_ops(graph: Any, print_info: bool = False) -> int:
+    """The number of elements in the outputs of a graph's ops."""
     lines, total = [], 0
     for op in graph.get_operations():
         size = sum(output.shape.num_elements() or 0 for output in op.outputs)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.graph import nest
 from tf1compat.graph.build import constant, convert_to_tensor
 from tf1compat.graph.nodes import Tensor
@@ -73,6 +74,7 @@ def batch_norm(
     renorm_decay: float = 0.99,
     adjustment: Any = None,
 ) -> Tensor:
+    """Normalizes by the batch's statistics in training, and by their averages after."""
     x, axis = convert_to_tensor(inputs), 1 if channel_order(data_format) == "channels_first" else -1
     if x.rank is None:
         raise ValueError(f"Inputs {x.name} has undefined rank.")
@@ -189,6 +191,7 @@ def layer_norm(
     begin_params_axis: int = -1,
     scope: Any = None,
 ) -> Tensor:
+    """Normalizes each example over its later axes."""
     with variable_scope(scope, "LayerNorm", [inputs], reuse=reuse) as entered:
         model = Model(entered, variables_collections, outputs_collections, trainable)
         x = convert_to_tensor(inputs)
@@ -220,6 +223,7 @@ def instance_norm(
     data_format: str = "NHWC",
     scope: Any = None,
 ) -> Tensor:
+    """Normalizes each channel of each example."""
     x, is_first = convert_to_tensor(inputs), channel_order(data_format) == "channels_first"
     with variable_scope(scope, "InstanceNorm", [x], reuse=reuse) as entered:
         model = Model(entered, variables_collections, outputs_collections, trainable)
@@ -232,6 +236,7 @@ def instance_norm(
 
 
 @add_arg_scope
+@declare(ignores="mean_close_to_zero")
 def group_norm(
     inputs: Any,
     groups: int = 32,
@@ -249,6 +254,7 @@ def group_norm(
     scope: Any = None,
     mean_close_to_zero: bool = False,  # Only a faster way to the same moments.
 ) -> Tensor:
+    """Normalizes each example within groups of channels."""
     x = convert_to_tensor(inputs)
     rank = len(x.shape)
     axis, others = channels_axis % rank, [other % rank for other in reduction_axes]
@@ -274,6 +280,7 @@ def group_norm(
 
 
 def unit_norm(inputs: Any, dim: int, epsilon: float = 1e-7, scope: Any = None) -> Tensor:
+    """Scales to length 1 along an axis."""
     with name_scope(scope, "UnitNorm", [inputs]):
         if not 0 <= dim < len(inputs.shape):
             raise ValueError("dim must be positive but smaller than the input rank.")

@@ -6,6 +6,7 @@ import functools
 import numbers
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import GraphKeys, get_collection
@@ -39,6 +40,7 @@ OPTIMIZER_SUMMARIES = [
 Pairs = list[tuple[Any, Any]]  # Of a gradient, or None, and its variable.
 
 
+@declare(ignores="colocate_gradients_with_ops")
 def optimize_loss(
     loss: Any,
     global_step: Any,
@@ -55,6 +57,7 @@ def optimize_loss(
     colocate_gradients_with_ops: bool = False,
     increment_global_step: bool = True,
 ) -> Tensor:
+    """A training step, with optional decay, noise, clipping and summaries."""
     loss, step = convert_to_tensor(loss), get_global_step() if global_step is None else global_step
     loss.shape.with_rank(0)
     if step is not None:

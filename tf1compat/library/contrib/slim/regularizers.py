@@ -9,6 +9,7 @@ from typing import Any
 from tf1compat.graph.build import constant, convert_to_tensor
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import GraphKeys, add_to_collection, get_collection, name_scope
+from tf1compat.library.naming import named
 from tf1compat.library.variables.scope import no_regularizer
 from tf1compat.ops.math import elementwise as el
 from tf1compat.ops.math.reductions import reduce_sum
@@ -31,7 +32,7 @@ def _scaled(default_scope: str, size: Regularizer) -> Callable[..., Regularizer]
 
         return no_regularizer if isinstance(scale, numbers.Real) and scale == 0 else penalty
 
-    return make
+    return named(make, default_scope, f"Makes an {default_scope[:2].upper()} penalty on weights.")
 
 
 l1_regularizer = _scaled("l1_regularizer", lambda weights: reduce_sum(el.abs_(weights)))
@@ -39,11 +40,13 @@ l2_regularizer = _scaled("l2_regularizer", l2_loss)
 
 
 def l1_l2_regularizer(scale_l1: Any = 1.0, scale_l2: Any = 1.0, scope: Any = None) -> Regularizer:
+    """A penalty on both the sizes and the squares of weights."""
     parts = [l1_regularizer(scale_l1), l2_regularizer(scale_l2)]
     return sum_regularizer(parts, scope or "l1_l2_regularizer")
 
 
 def sum_regularizer(regularizer_list: Any, scope: str | None = None) -> Any:
+    """A penalty that is the sum of others."""
     parts = [part for part in regularizer_list if part is not None]
 
     def penalty(weights: Any) -> Tensor | None:
@@ -55,6 +58,7 @@ def sum_regularizer(regularizer_list: Any, scope: str | None = None) -> Any:
 
 
 def apply_regularization(regularizer: Regularizer, weights_list: Any = None) -> Tensor:
+    """Adds the penalties of some weights to the regularization losses."""
     weights_list = weights_list or get_collection(GraphKeys.WEIGHTS)
     if not weights_list:
         raise ValueError("No weights to regularize.")

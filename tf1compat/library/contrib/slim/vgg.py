@@ -10,11 +10,13 @@ from tf1compat.library.contrib.slim.arg_scope import arg_scope
 from tf1compat.library.contrib.slim.layers import dropout, max_pool2d, repeat
 from tf1compat.library.contrib.slim.regularizers import l2_regularizer
 from tf1compat.library.contrib.slim.weighted import conv2d, fully_connected
+from tf1compat.library.naming import named
 from tf1compat.library.variables.scope import variable_scope
 from tf1compat.ops.arrays import shaping
 
 
 def vgg_arg_scope(weight_decay: float = 0.0005) -> Any:
+    """The defaults with which the published VGG networks were trained."""
     penalty = l2_regularizer(weight_decay)
     with arg_scope([conv2d, fully_connected], weights_regularizer=penalty) as scope:
         return scope
@@ -47,7 +49,7 @@ def _network(name: str, *repetitions: int) -> Any:
             return x, found
 
     vars(network)["default_image_size"] = 224
-    return network
+    return named(network, name, f"VGG with {sum(repetitions) + 3} layers, and its end points.")
 
 
 vgg_a = _network("vgg_a", 1, 1, 2, 2, 2)

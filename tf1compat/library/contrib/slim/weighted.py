@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import inspect
 import numbers
 from collections.abc import Callable
@@ -15,6 +14,7 @@ from tf1compat.library.contrib.slim.arg_scope import add_arg_scope
 from tf1compat.library.contrib.slim.initializers import xavier_initializer
 from tf1compat.library.contrib.slim.model import Model, channel_order
 from tf1compat.library.layers import core
+from tf1compat.library.naming import named
 from tf1compat.library.variables.initializers import Zeros
 from tf1compat.library.variables.scope import variable_scope
 from tf1compat.ops.nn import activations
@@ -57,9 +57,9 @@ def _layer(name: str, default_scope: str, choose: Any) -> Callable[..., Tensor]:
             model = Model(scope, *keeping, given["trainable"])
             return model.dense_result(kind, inputs, given, **settings)
 
-    layer.__name__ = layer.__qualname__ = name
     vars(layer)["__signature__"] = signature
-    return add_arg_scope(layer)
+    summary = f"A {name.replace('_', ' ')} layer, with a bias or a normalizer, and an activation."
+    return add_arg_scope(named(layer, name, summary))
 
 
 def _dense(inputs: Tensor, num_outputs: int) -> Any:
@@ -126,16 +126,26 @@ def _separable(
 
 fully_connected = _layer("fully_connected", "fully_connected", _dense)
 convolution = _layer("convolution", "Conv", _convolution(1, 2, 3))
-conv1d, conv2d, conv3d = (_layer(f"convolution{n}d", "Conv", _convolution(n)) for n in (1, 2, 3))
-conv2d_transpose, conv3d_transpose = (
+convolution1d, convolution2d, convolution3d = (
+    _layer(f"convolution{n}d", "Conv", _convolution(n)) for n in (1, 2, 3)
+)
+convolution2d_transpose, convolution3d_transpose = (
     _layer(f"convolution{rank}d_transpose", f"Conv{rank}d_transpose", _transposed(kind))
     for rank, kind in ((2, core.Conv2DTranspose), (3, core.Conv3DTranspose))
 )
-separable_conv2d = _layer("separable_convolution2d", "SeparableConv2d", _separable)
-linear, relu, relu6, elu = (
-    functools.partial(fully_connected, activation_fn=activation)
-    for activation in (None, activations.relu, activations.relu6, activations.elu)
-)
+separable_convolution2d = _layer("separable_convolution2d", "SeparableConv2d", _separable)
+conv2d = convolution2d
+
+
+def _activated(name: str, activation: Any) -> Callable[..., Tensor]:
+    def layer(*arguments: Any, **options: Any) -> Tensor:
+        return fully_connected(*arguments, **{"activation_fn": activation, **options})
+
+    return named(layer, name, f"`fully_connected`, with the {name} activation.")
+
+
+linear, relu = _activated("linear", None), _activated("relu", activations.relu)
+relu6, elu = _activated("relu6", activations.relu6), _activated("elu", activations.elu)
 
 
 @add_arg_scope
@@ -151,6 +161,7 @@ def bias_add(
     data_format: str = "NHWC",
     scope: Any = None,
 ) -> Tensor:
+    """Adds a learned bias to each channel."""
     with variable_scope(scope, "BiasAdd", [inputs], reuse=reuse) as entered:
         model = Model(entered, variables_collections, outputs_collections, trainable)
         x = convert_to_tensor(inputs)

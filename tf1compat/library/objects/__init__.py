@@ -1,0 +1,1 @@
+"""Objects that own variables, and the checkpoints that are keyed by paths through them."""

@@ -1,0 +1,1 @@
+"""What libraries take from `tensorflow.python`. api/names/private.toml says which needs what."""
