@@ -41,6 +41,14 @@ def known(tensor: Tensor) -> Any:
     return None if value is None else value.tolist()
 
 
+def known_size(tensor: Tensor) -> int | None:
+    """The value of a scalar that decides a size, or None."""
+    ranked(tensor, 0)
+    if (size := known(tensor)) is not None and size < 0:
+        raise ValueError(f"A dimension size must be non-negative, but is {size}")
+    return size
+
+
 def same(first: Tensor, *_: Any) -> Dims:
     return first.dims
 
@@ -81,6 +89,8 @@ def broadcast(*tensors: Tensor) -> Dims:
 
 def axis_in(axis: Any, rank: int) -> int:
     """`axis` counted from the front."""
+    if isinstance(axis, list) or getattr(axis, "ndim", 0):
+        raise ValueError(f"axis must be a scalar, but is {axis}")
     if not -rank <= int(axis) < rank:
         raise ValueError(f"Invalid axis {axis}: expected it in the range [{-rank}, {rank})")
     return int(axis) % rank

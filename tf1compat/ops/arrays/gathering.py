@@ -12,6 +12,7 @@ from tf1compat.graph import dtypes
 from tf1compat.graph.build import apply, convert_to_tensor, is_tensor
 from tf1compat.graph.build import register_tensor_conversion_function as register_conversion
 from tf1compat.graph.evaluation import require
+from tf1compat.graph.folding import constant_value
 from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
@@ -161,6 +162,8 @@ def gather_nd(
     params: TensorLike, indices: TensorLike, name: Any = None, batch_dims: int = 0
 ) -> Tensor:
     """The slices of `params` at the positions along the last axis of `indices`."""
+    if is_tensor(batch_dims):
+        batch_dims = constant_value(batch_dims).item()
     if not batch_dims:
         return apply("GatherNd", params, indices, name=name)
     with name_scope(name, "BatchGatherND", [params, indices]) as scope:
@@ -177,14 +180,14 @@ def gather_nd(
 
 def _one_hot(xp: Any, indices: Array, depth: Array, on: Array, off: Array, *, axis: int) -> Array:
     require(depth >= 0, "depth must be non-negative, got: {}", depth)
-    hot = indices[..., None] == xp.arange(int(depth), dtype=np.int32)
+    hot = indices[..., None] == xp.arange(depth.item(), dtype=np.int32)
     return xp.where(xp.moveaxis(hot, -1, axis), on, off)
 
 
 def _one_hot_shape(indices: Tensor, depth: Tensor, *_: Tensor, axis: int) -> Dims:
     dims = rules.ranked(indices)
     axis = rules.axis_in(axis, len(dims) + 1)
-    return (*dims[:axis], rules.known(depth), *dims[axis:])
+    return (*dims[:axis], rules.known_size(depth), *dims[axis:])
 
 
 define("OneHot", _one_hot, _one_hot_shape, static=[1], gradient=None)

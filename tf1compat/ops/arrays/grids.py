@@ -46,13 +46,21 @@ def repeat(input: TensorLike, repeats: TensorLike, axis: Any = None, name: Any =
 
 
 def _roll(xp: Any, x: Array, shifts: Array, axes: Array) -> Array:
+    require(x.ndim > 0, "input must be 1-D or higher")
+    require(shifts.ndim < 2, "shift must be a scalar or a 1-D vector")
     require(shifts.shape == axes.shape, "shift and axis must have the same size")
     for shift, axis in zip(shifts.reshape(-1), axes.reshape(-1).tolist()):
         x = xp.roll(x, shift, rules.axis_in(axis, x.ndim))
     return x
 
 
-define("Roll", _roll, lambda x, *_: rules.ranked(x, at_least=1), static=[2])
+def _roll_shape(x: Tensor, shifts: Tensor, axes: Tensor) -> Dims:
+    if len(rules.merged(shifts, axes) or ()) > 1:
+        raise ValueError("shift and axis must be scalars or vectors")
+    return rules.ranked(x, at_least=1)
+
+
+define("Roll", _roll, _roll_shape, static=[2])
 
 
 def roll(input: TensorLike, shift: TensorLike, axis: TensorLike, name: Any = None) -> Tensor:

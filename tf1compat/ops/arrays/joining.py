@@ -32,7 +32,7 @@ def _concat_shape(values: list[Tensor], axis: Tensor) -> Dims:
     return rules.replaced(others, along, None if None in sizes else sum(sizes))
 
 
-define("ConcatV2", lambda xp, xs, axis: xp.concatenate(xs, int(axis)), _concat_shape, static=[-1])
+define("ConcatV2", lambda xp, xs, axis: xp.concatenate(xs, axis.item()), _concat_shape, static=[-1])
 
 
 def concat(values: Any, axis: TensorLike, name: str | None = "concat") -> Tensor:
@@ -117,13 +117,13 @@ def _pieces_shape(x: Tensor, sizes: Tensor | None, axis: Tensor, *, num_split: i
 
 
 def _split_by_sizes(xp: Any, x: Array, sizes: Array, axis: Array) -> list[Array]:
-    ends = np.cumsum(_piece_sizes(x.shape[int(axis)], sizes.tolist()))
-    return xp.split(x, ends[:-1].tolist(), int(axis))
+    ends = np.cumsum(_piece_sizes(x.shape[axis.item()], sizes.tolist()))
+    return xp.split(x, ends[:-1].tolist(), axis.item())
 
 
 define(
     "Split",
-    lambda xp, axis, x, *, num_split: xp.split(x, num_split, int(axis)),
+    lambda xp, axis, x, *, num_split: xp.split(x, num_split, axis.item()),
     lambda axis, x, *, num_split: _pieces_shape(x, None, axis, num_split=num_split),
     static=[0],
 )

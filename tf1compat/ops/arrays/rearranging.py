@@ -99,7 +99,7 @@ def _batch_op(op_type: str, kernel: Any, dims_of: Any) -> None:
         dims, amounts = rules.ranked(x, at_least=count + 1), rules.known(edges)
         if block is None:
             return (None,) * (count + 1) + dims[count + 1 :]
-        if min(block) < 1 or np.min(amounts or 0) < 0:
+        if min(block, default=1) < 1 or np.min(amounts or 0) < 0:
             raise ValueError("block_shape must be positive, and paddings and crops non-negative")
         if amounts is None:
             dims, amounts = (dims[0], *[None] * count, *dims[count + 1 :]), [(0, 0)] * count
@@ -135,6 +135,11 @@ def batch_to_space_nd(input: TensorLike, block_shape: Any, crops: Any, name: Any
     return apply("BatchToSpaceND", input, block_shape, crops, name=name)
 
 
+def _as_images(x: Tensor) -> Tensor:
+    x.set_shape([None] * 4)
+    return x
+
+
 def space_to_batch(
     input: TensorLike,
     paddings: Any,
@@ -144,7 +149,7 @@ def space_to_batch(
 ) -> Tensor:
     """Pad images, and give each place in a square block a batch of its own."""
     size = rules.either("block_shape", block_shape, "block_size", block_size)
-    return space_to_batch_nd(input, [size, size], paddings, name)
+    return _as_images(space_to_batch_nd(input, [size, size], paddings, name))
 
 
 def batch_to_space(
@@ -152,7 +157,7 @@ def batch_to_space(
 ) -> Tensor:
     """Undo `space_to_batch`, and crop the result."""
     size = rules.either("block_shape", block_shape, "block_size", block_size)
-    return batch_to_space_nd(input, [size, size], crops, name)
+    return _as_images(batch_to_space_nd(input, [size, size], crops, name))
 
 
 def required_space_to_batch_paddings(

@@ -35,17 +35,18 @@ def checked_index(xp: Any, indices: Array, dims: Any, label: str = "shape") -> t
     if indices.size:
         flat, whole = indices.reshape(-1, depth), shapes.show(dims)
         bad = ((flat < 0) | (flat >= np.array(dims[:depth]))).any(1)
-        first = xp.argmax(bad)
+        first, outer = xp.argmax(bad), indices.shape[:-1] or (1,)
 
         def message(row: int, *index: int) -> str:
-            return f"indices[{row}] = {[*map(int, index)]} does not index into {label} {whole}"
+            place = shapes.show([*map(int, np.unravel_index(row, outer))])
+            return f"indices{place} = {[*map(int, index)]} does not index into {label} {whole}"
 
         require(~bad.any(), message, first, *flat[first])
     return tuple(indices[..., axis] for axis in range(depth))
 
 
 def _check_updates(dims: Dims, indices: Dims, updates: Dims) -> None:
-    if dims is not None and indices and len(indices) > 1 and indices[-1] is not None:
+    if dims is not None and indices and indices[-1] is not None:
         expected = (*indices[:-1], *dims[indices[-1] :])
         if indices[-1] > len(dims) or not shapes.compatible(updates, expected):
             raise ValueError(

@@ -113,6 +113,8 @@ def reshape(tensor: TensorLike, shape: TensorLike, name: str | None = None) -> T
 
 
 def _expanded(dims: tuple[Any, ...], axis: Any) -> tuple[Any, ...]:
+    if np.size(axis) != 1:
+        raise ValueError("'dim' must be a tensor with a single value")
     axis = rules.axis_in(np.reshape(axis, ()), len(dims) + 1)
     return (*dims[:axis], 1, *dims[axis:])
 
@@ -264,6 +266,8 @@ def pad(
     constant_values: TensorLike = 0,
 ) -> Tensor:
     """Add borders that are constant or that mirror the tensor."""
+    if mode.upper() not in ("CONSTANT", "REFLECT", "SYMMETRIC"):
+        raise ValueError(f"Unknown padding mode: {mode}")
     if mode.upper() != "CONSTANT":
         return apply("MirrorPad", tensor, paddings, mode=mode.upper(), name=name)
     if np.isscalar(constant_values) and constant_values == 0:

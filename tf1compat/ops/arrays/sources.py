@@ -179,12 +179,12 @@ def range_(
 
 def _linspace(xp: Any, start: Array, stop: Array, num: Array) -> Array:
     require(num > 0, "Requires num > 0: {}", num)
-    index = xp.arange(int(num), dtype=start.dtype)
-    points = start + index * ((stop - start) / max(int(num) - 1, 1))
-    return xp.where((index == int(num) - 1) & (index > 0), stop, points)
+    index = xp.arange(num.item(), dtype=start.dtype)
+    points = start + index * ((stop - start) / max(num.item() - 1, 1))
+    return xp.where((index == num.item() - 1) & (index > 0), stop, points)
 
 
-define("LinSpace", _linspace, lambda a, b, num: (rules.known(num),), static=[2], gradient=None)
+define("LinSpace", _linspace, lambda a, b, num: (rules.known_size(num),), static=[2], gradient=None)
 
 
 def linspace(start: TensorLike, stop: TensorLike, num: TensorLike, name: Any = None) -> Tensor:

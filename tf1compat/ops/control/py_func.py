@@ -51,6 +51,8 @@ def as_argument(value: Array) -> Any:
 def as_array(result: Any, dtype: Any = None) -> np.ndarray:
     """A copy of what Python code returned."""
     array = np.array(result, dtype, order="C")
+    if array.dtype.names or array.dtype.kind in "mM":
+        raise errors.InternalError.of(f"Unsupported numpy data type: {array.dtype}")
     if array.dtype.kind not in "OSU":
         return array
     try:

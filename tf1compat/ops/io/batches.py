@@ -105,6 +105,7 @@ def _unbox(boxes: Array, *, dtype: DType) -> list[Array]:
 def merged_sparse(triples: Sequence[Element], outer: tuple[int, ...]) -> list[Array]:
     """One sparse tensor with these new leading dimensions."""
     indices, values, sizes = zip(*triples)
+    require(len({*map(len, sizes)}) == 1, "Inconsistent shape across SparseTensors: ranks differ")
     places = np.array(list(np.ndindex(outer)), np.int64).repeat(list(map(len, values)), 0)
     shape = np.array([*outer, *np.max(sizes, 0)], np.int64)
     return [np.hstack([places, np.concatenate(indices)]), np.concatenate(values), shape]

@@ -100,8 +100,10 @@ define("DecodeCSV", _decode_csv, _csv_shape, host=True, gradient=None)
 def checked_columns(select_cols: Sequence[int] | None, count: int) -> tuple[int, ...]:
     if select_cols is None:
         return ()
-    if any(a >= b for a, b in itertools.pairwise([-1, *select_cols])):
-        raise ValueError("select_cols is not strictly increasing, or contains negative values.")
+    if any(a >= b for a, b in itertools.pairwise(select_cols)):
+        raise ValueError("select_cols is not strictly increasing.")
+    if min(select_cols, default=0) < 0:
+        raise ValueError("select_cols contains negative values.")
     if len(select_cols) != count:
         raise ValueError("Length of select_cols and record_defaults do not match.")
     return tuple(map(int, select_cols))

@@ -87,6 +87,8 @@ class _Request:
                 self.sparse[key] = feature.dtype
             elif shapes.is_full(shapes.as_dims(feature.shape)):
                 self.dense[key] = feature
+            elif feature.shape is None:
+                raise ValueError(f"Missing shape for feature {key}.")
             else:
                 raise ValueError(f"All dimensions of shape for feature {key} need to be known.")
 

@@ -118,7 +118,8 @@ class Queue:
         """Copies, because the user may refill a fed array. `skipped` axes are not an element's."""
         for index, (value, dims) in enumerate(zip(values, self.dims)):
             if not shapes.compatible(value.shape[skipped:], dims):
-                expected, got = shapes.show(dims), shapes.show(value.shape[skipped:])
+                expected = shapes.show((*value.shape[:skipped], *dims))
+                got = shapes.show(value.shape)
                 message = f"Shape mismatch in tuple component {index}."
                 require(False, f"{message} Expected {expected}, got {got}")
         return [np.array(value) for value in values]

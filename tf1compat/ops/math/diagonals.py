@@ -45,19 +45,30 @@ def _diagonal_shape(x: Tensor) -> Dims:
     return (*batch, None if None in (rows, columns) else min(rows, columns))
 
 
+def _sides(x: Array) -> tuple[int, int]:
+    require(x.ndim > 1, f"input must be at least 2-dim, received shape: {shapes.show(x.shape)}")
+    return x.shape[-2:]
+
+
+def _matrix_diag_part(xp: Any, x: Array) -> Array:
+    _sides(x)
+    return xp.diagonal(x, 0, -2, -1)
+
+
 def _set_diag(xp: Any, x: Array, diagonal: Array) -> Array:
-    rows, columns = x.shape[-2:]
+    rows, columns = _sides(x)
     padding = [(0, 0)] * (diagonal.ndim - 1) + [(0, rows - diagonal.shape[-1])]
     return xp.where(_offsets(xp, rows, columns) == 0, xp.pad(diagonal, padding)[..., None], x)
 
 
 def _set_diag_shape(x: Tensor, diagonal: Tensor) -> Dims:
+    rules.check_rank(1, diagonal)
     both: Any = shapes.merge(_diagonal_shape(x), diagonal.dims)
     return (*both[:-1], *rules.ranked(x)[-2:])
 
 
 def _band_part(xp: Any, x: Array, lower: Array, upper: Array) -> Array:
-    rows, columns = x.shape[-2:]
+    rows, columns = _sides(x)
     require(lower <= rows, "num_lower must be negative or less or equal to number of rows")
     require(upper <= columns, "num_upper must be negative or less or equal to number of columns")
     above = _offsets(xp, rows, columns)
@@ -71,7 +82,7 @@ define(
 )
 define("DiagPart", _diag_part, lambda x: _halved(rules.ranked(x)))
 define("MatrixDiag", _matrix_diag, lambda x: (*rules.ranked(x, at_least=1), x.dims[-1]))
-define("MatrixDiagPart", lambda xp, x: xp.diagonal(x, 0, -2, -1), _diagonal_shape)
+define("MatrixDiagPart", _matrix_diag_part, _diagonal_shape)
 define("MatrixSetDiag", _set_diag, _set_diag_shape)
 define("MatrixBandPart", _band_part, rules.same)
 

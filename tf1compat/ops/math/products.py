@@ -201,6 +201,11 @@ def einsum(equation: str, *inputs: TensorLike, name: str | None = None) -> Tenso
         return apply("Einsum", [result, *rest], equation=f"{','.join([term, *terms])}->{output}")
 
 
+def _widened(x: Tensor) -> Tensor:
+    with x.graph.counted_as(0):
+        return elementwise.cast(x, "float32") if x.dtype.base_dtype.name == "bfloat16" else x
+
+
 def sparse_matmul(
     a: TensorLike,
     b: TensorLike,
@@ -211,4 +216,6 @@ def sparse_matmul(
     name: str | None = None,
 ) -> Tensor:
     """`matmul` of two dense matrices that may hold many zeros."""
-    return matmul(a, b, transpose_a, transpose_b, name=name or "SparseMatMul")
+    with name_scope(name, "SparseMatMul", [a, b]) as scope:
+        a, b = (convert_to_tensor(x, None, label, "float32") for x, label in ((a, "a"), (b, "b")))
+        return matmul(_widened(a), _widened(b), transpose_a, transpose_b, name=scope)

@@ -70,14 +70,14 @@ def _unsorted_shape(data: Tensor, ids: Tensor, count: Tensor) -> Dims:
     leading = rules.ranked(ids)
     dims = rules.ranked(data, at_least=len(leading))
     shapes.merge(dims[: len(leading)], leading)
-    return (rules.known(count), *dims[len(leading) :])
+    return (rules.known_size(count), *dims[len(leading) :])
 
 
 def _unsorted(kind: str) -> Callable[..., Tensor]:
     op_type = f"UnsortedSegment{kind}"
 
     def kernel(xp: Any, data: Array, ids: Array, count: Array) -> Array:
-        return _reduce(xp, data, ids, int(count), kind)
+        return _reduce(xp, data, ids, count.item(), kind)
 
     define(op_type, kernel, _unsorted_shape, static=[2])
 

@@ -141,11 +141,11 @@ def setdiff1d(
 def _bincount(xp: Any, x: Array, size: Array, weights: Array) -> Array:
     require((x >= 0).all(), "Input arr must be non-negative!")
     amounts = weights if weights.size else xp.ones(x.shape, weights.dtype)
-    bins = xp.zeros(int(size) + 1, weights.dtype)
+    bins = xp.zeros(size.item() + 1, weights.dtype)
     return scattered(xp, bins, xp.minimum(x, size), amounts)[:-1]
 
 
-define("Bincount", _bincount, lambda x, size, weights: (rules.known(size),), static=[1])
+define("Bincount", _bincount, lambda x, size, weights: (rules.known_size(size),), static=[1])
 
 
 def bincount(
@@ -172,7 +172,7 @@ def _histogram(xp: Any, x: Array, limits: Array, count: Array) -> Array:
     require(low < high, "value_range should satisfy value_range[0] < value_range[1]")
     step = (high - low).astype(np.float64) / count
     bins = xp.minimum((xp.maximum(x, low) - low).astype(np.float64) / step, count - 1)
-    return scattered(xp, xp.zeros(int(count), np.int64), bins.astype(np.int32), 1)
+    return scattered(xp, xp.zeros(count.item(), np.int64), bins.astype(np.int32), 1)
 
 
 def _histogram_shape(x: Tensor, limits: Tensor, count: Tensor) -> Dims:

@@ -23,7 +23,7 @@ from tf1compat.ops.math.elementwise import Kernel, binary, define_binary, unary
 from tf1compat.ops.naming import named
 
 
-def _scipy(name: str) -> Kernel:
+def from_scipy(name: str) -> Kernel:
     def kernel(xp: Any, *inputs: Array) -> Array:
         library = importlib.import_module("scipy.special" if xp is np else "jax.scipy.special")
         return getattr(library, name)(*inputs)
@@ -42,24 +42,26 @@ def _family(op_type: str, kernel: Kernel, doc: str) -> Callable[..., Tensor]:
 
 
 def _polygamma(xp: Any, n: Array, x: Array) -> Array:
-    return _scipy("polygamma")(np, n, x) if xp is np else lax.polygamma(*xp.broadcast_arrays(n, x))
+    return (
+        from_scipy("polygamma")(np, n, x) if xp is np else lax.polygamma(*xp.broadcast_arrays(n, x))
+    )
 
 
-erf = unary("Erf", _scipy("erf"), "Gauss's error function.")
-erfc = unary("Erfc", _scipy("erfc"), "1 - erf(x), accurate for large x.")
-lgamma = unary("Lgamma", _scipy("gammaln"), "The logarithm of the gamma function's magnitude.")
-digamma = unary("Digamma", _scipy("digamma"), "The derivative of `lgamma`.")
-bessel_i0e = unary("BesselI0e", _scipy("i0e"), "bessel_i0(x) / exp(abs(x)).")
-bessel_i1e = unary("BesselI1e", _scipy("i1e"), "bessel_i1(x) / exp(abs(x)).")
-igamma = _family("Igamma", _scipy("gammainc"), "The share of gamma(a)'s integral below x.")
-igammac = _family("Igammac", _scipy("gammaincc"), "The share of gamma(a)'s integral above x.")
+erf = unary("Erf", from_scipy("erf"), "Gauss's error function.")
+erfc = unary("Erfc", from_scipy("erfc"), "1 - erf(x), accurate for large x.")
+lgamma = unary("Lgamma", from_scipy("gammaln"), "The logarithm of the gamma function's magnitude.")
+digamma = unary("Digamma", from_scipy("digamma"), "The derivative of `lgamma`.")
+bessel_i0e = unary("BesselI0e", from_scipy("i0e"), "bessel_i0(x) / exp(abs(x)).")
+bessel_i1e = unary("BesselI1e", from_scipy("i1e"), "bessel_i1(x) / exp(abs(x)).")
+igamma = _family("Igamma", from_scipy("gammainc"), "The share of gamma(a)'s integral below x.")
+igammac = _family("Igammac", from_scipy("gammaincc"), "The share of gamma(a)'s integral above x.")
 polygamma = _family("Polygamma", _polygamma, "The derivative of `digamma` of order a.")
-define_binary("Zeta", _scipy("zeta"))
+define_binary("Zeta", from_scipy("zeta"))
 define_binary("Atan2", "arctan2")
 define_binary("NextAfter", "nextafter", gradient=None)
-define("Betainc", _scipy("betainc"), rules.broadcast)
-define("Ndtri", _scipy("ndtri"), rules.same)
-define("LogNdtr", _scipy("log_ndtr"), rules.same)
+define("Betainc", from_scipy("betainc"), rules.broadcast)
+define("Ndtri", from_scipy("ndtri"), rules.same)
+define("LogNdtr", from_scipy("log_ndtr"), rules.same)
 
 
 def ndtri(p: Tensor) -> Tensor:
@@ -172,7 +174,8 @@ right_shift = binary("RightShift", _shift("right_shift"), "x >> y.")
 def _bitcast_dims(dims: tuple[Any, ...], old: int, new: int) -> Dims:
     if old >= new:
         return (*dims, old // new) if old > new else dims
-    shapes.merge(dims[-1:], (new // old,))
+    if not shapes.compatible(dims[-1:], (new // old,)):
+        raise ValueError(f"Cannot bitcast due to shape: the last size must be {new // old}")
     return dims[:-1]
 
 

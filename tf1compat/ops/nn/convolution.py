@@ -174,6 +174,8 @@ def _record(
     if isinstance(padding, list | tuple):
         if np.shape(padding) != (rank + 2, 2) or np.min(padding) < 0:
             raise ValueError(f"padding must hold a pair of sizes for each axis, got {padding}")
+        if np.sum(padding) != np.sum(windows.spatial(padding, windows.layout(rank, data_format))):
+            raise ValueError("Nonzero padding in the batch or depth dimensions is not supported")
         padding, more = "EXPLICIT", {"explicit_paddings": np.ravel(padding)}
     return apply(
         op_type,

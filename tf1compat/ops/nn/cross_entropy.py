@@ -63,6 +63,8 @@ def _dense_shape(logits: Tensor, labels: Tensor) -> list[Dims]:
 
 
 def _sparse(xp: Any, logits: Array, labels: Array) -> list[Array]:
+    require(logits.ndim == 2, f"logits must be 2-D, but got shape {shapes.show(logits.shape)}")
+    require(labels.ndim == 1, f"labels must be 1-D, but got shape {shapes.show(labels.shape)}")
     classes = logits.shape[1]
     require(classes > 0, "Must have at least one class")
     if labels.size:

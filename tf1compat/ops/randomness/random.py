@@ -208,18 +208,18 @@ def _classes(stream: Stream, logits: Array, count: int) -> Array:
 
 
 def _multinomial(xp: Any, op: Operation, run: Evaluator, logits: Array, count: Array) -> Array:
-    reserved = len(logits) * -(-int(count) // 4) * 4 * 2 * BLOCKS_PER_OUTPUT
-    return _classes(Stream.reserve(xp, op, run, reserved), logits, int(count))
+    reserved = len(logits) * -(-count.item() // 4) * 4 * 2 * BLOCKS_PER_OUTPUT
+    return _classes(Stream.reserve(xp, op, run, reserved), logits, count.item())
 
 
 def _multinomial_shape(logits: Tensor, count: Tensor, *_: Tensor) -> Any:
-    return rules.ranked(logits, 2)[0], rules.known(count)
+    return rules.ranked(logits, 2)[0], rules.known_size(count)
 
 
 define_random("Multinomial", _multinomial, _multinomial_shape, static=[1])
 define(
     "StatelessMultinomial",
-    lambda xp, op, logits, count, seed: _classes(Stream.from_seed(xp, seed), logits, int(count)),
+    lambda xp, op, logits, count, seed: _classes(Stream.from_seed(xp, seed), logits, count.item()),
     _multinomial_shape,
     static=[1],
     gradient=None,

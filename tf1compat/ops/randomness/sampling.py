@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -23,16 +24,17 @@ from tf1compat.ops.arrays.sources import range_
 from tf1compat.ops.control import debugging, ordering
 from tf1compat.ops.math import elementwise, reductions
 from tf1compat.ops.naming import named
-from tf1compat.ops.randomness import random
-from tf1compat.ops.randomness.philox import Stream
+from tf1compat.ops.randomness import random, rejection
+from tf1compat.ops.randomness.philox import BLOCKS_PER_OUTPUT, Stream
 
 
 def _sampler(op_types: str, draw: Callable[..., Array], **properties: Any) -> None:
     def kernel(xp: Any, op: Operation, run: Evaluator, shape: Array, parameter: Array) -> Array:
-        words = Stream.reserve(xp, op, run, 1).words(2)
-        with jax.enable_x64(True):
-            key = jax.random.wrap_key_data(words, impl="threefry2x32")
-            return xp.asarray(draw(key, parameter, (*shape.tolist(), *parameter.shape)))
+        sizes, count = shape.tolist(), math.prod(shape.tolist())
+        stream = Stream.reserve(xp, op, run, count * parameter.size * BLOCKS_PER_OUTPUT)
+        starts = xp.arange(count * parameter.size, dtype=np.int64) * BLOCKS_PER_OUTPUT
+        draws = draw(xp, lambda at: stream.blocks(starts + at), xp.repeat(parameter, count))
+        return draws.reshape(parameter.size, count).T.reshape((*sizes, *parameter.shape))
 
     def dims(shape: Tensor, parameter: Tensor) -> Dims:
         outer = rules.from_vector(shape)
@@ -54,12 +56,8 @@ define(
     rules.broadcast,
     gradient=None,
 )
-_sampler(
-    "RandomGamma",
-    lambda key, alpha, shape: jax.random.gamma(key, alpha, shape, alpha.dtype),
-    gradient=_gamma_gradient,
-)
-_sampler("RandomPoisson RandomPoissonV2", jax.random.poisson)
+_sampler("RandomGamma", rejection.gamma, gradient=_gamma_gradient)
+_sampler("RandomPoisson RandomPoissonV2", rejection.poisson)
 
 
 def random_gamma(

@@ -167,6 +167,7 @@ def _to_dense(
     dims, indices = tuple(shape.tolist()), indices if indices.ndim > 1 else indices.reshape(-1, 1)
     require(indices.shape[1] == len(dims), "output_shape has incorrect number of elements")
     require(values.shape in ((), indices.shape[:1]), "sparse_values has incorrect shape")
+    require(not default.ndim, "default_value should be a scalar.")
     dense = xp.full(dims, default, values.dtype)
     if not len(indices):
         return dense
@@ -203,7 +204,10 @@ def _with_dense(op_type: str, function: Any) -> None:
     def kernel(xp: Any, indices: Array, values: Array, shape: Array, dense: Array) -> Array:
         dims = tuple(shape.tolist())
         if rules.broadcast_dims(dims, dense.shape) != dims:
-            raise ValueError("SparseDenseBinaryOpShared broadcasts dense to sparse only")
+            raise ValueError(
+                "SparseDenseBinaryOpShared broadcasts dense to sparse only; got incompatible "
+                f"shapes: {shapes.show(dims)} vs. {shapes.show(dense.shape)}"
+            )
         index = checked_index(xp, indices, dims)[len(dims) - dense.ndim :]
         return function(values, dense[tuple(at * (n > 1) for at, n in zip(index, dense.shape))])
 

@@ -13,6 +13,7 @@ import numpy as np
 from tf1compat.graph import dtypes
 from tf1compat.graph.build import apply, convert_to_tensor
 from tf1compat.graph.evaluation import require
+from tf1compat.graph.folding import static_entries
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import control_dependencies, name_scope
@@ -24,7 +25,7 @@ from tf1compat.ops.arrays.joining import concat, stack
 from tf1compat.ops.control import debugging
 from tf1compat.ops.math import elementwise, reductions
 from tf1compat.ops.math.sorting import setdiff1d
-from tf1compat.ops.sparsity.sparse import SparseTensor, as_sparse, sparse_tensor_to_dense
+from tf1compat.ops.sparsity.sparse import SparseTensor, as_sparse, is_sparse, sparse_tensor_to_dense
 
 
 def _reorder(xp: Any, indices: Array, values: Array, shape: Array = None) -> list[Array]:
@@ -65,9 +66,9 @@ def sparse_reshape(sp_input: Any, shape: TensorLike, name: str | None = None) ->
     """The same entries, placed as in a dense `reshape`."""
     x, target = as_sparse(sp_input), elementwise.to_int64(shape)
     indices, sizes = apply("SparseReshape", x.indices, x.dense_shape, target, name=name)
-    wanted, count = rules.known(target), x.shape.num_elements()
-    if wanted is not None and count is not None:
-        sizes = np.broadcast_to(0, count).reshape(wanted).shape
+    wanted, count = static_entries(target), x.shape.num_elements()
+    if wanted is not None and count is not None and wanted.count(None) + wanted.count(-1) < 2:
+        sizes = np.broadcast_to(0, count).reshape([-1 if n is None else n for n in wanted]).shape
     return SparseTensor(indices, x.values, sizes)
 
 
@@ -220,21 +221,24 @@ def sparse_reset_shape(sp_input: Any, new_shape: TensorLike = None) -> SparseTen
         return SparseTensor(x.indices, x.values, apply("Identity", sizes))
 
 
-def _at_ids(ids: SparseTensor, values: Tensor, vocab_size: Any) -> SparseTensor:
-    """Each value in the row of its id, and in the column that the id names."""
-    columns = stack(vocab_size) if isinstance(vocab_size, list | tuple) else [vocab_size]
-    indices = concat([ids.indices[:, :-1], elementwise.to_int64(ids.values)[:, None]], 1)
-    return SparseTensor(
-        indices, values, concat([ids.dense_shape[:-1], elementwise.to_int64(columns)], 0)
-    )
+def _at_ids(ids: list[SparseTensor], values: Tensor, vocab_size: Any) -> SparseTensor:
+    """Each value in the row of its ids, and in the place that they name."""
+    is_list = isinstance(vocab_size, list | tuple)
+    if len(ids) != (len(vocab_size) if is_list else 1):
+        raise ValueError("sp_ids and vocab_size have to have equal lengths.")
+    columns, first = stack(vocab_size) if is_list else [vocab_size], ids[0]
+    rows = first.indices[:, :-1]
+    indices = concat([rows, *(elementwise.to_int64(x.values)[:, None] for x in ids)], 1)
+    sizes = concat([first.dense_shape[:-1], elementwise.to_int64(columns)], 0)
+    return SparseTensor(indices, values, sizes)
 
 
 def sparse_merge(
     sp_ids: Any, sp_values: Any, vocab_size: Any, name: Any = None, already_sorted: bool = False
 ) -> SparseTensor:
     """Put each value in the column that its id names."""
-    ids = as_sparse(sp_ids)
-    with name_scope(name, "SparseMerge", ids.components):
+    ids = [*map(as_sparse, [sp_ids] if is_sparse(sp_ids) else sp_ids)]
+    with name_scope(name, "SparseMerge", ids[0].components):
         merged = _at_ids(ids, as_sparse(sp_values).values, vocab_size)
         return merged if already_sorted else sparse_reorder(merged)
 
@@ -243,7 +247,7 @@ def sparse_to_indicator(sp_input: Any, vocab_size: Any, name: str | None = None)
     """A dense tensor that is true in the columns that each row's ids name."""
     ids = as_sparse(sp_input)
     with name_scope(name, "SparseToIndicator", ids.components) as scope:
-        flags = _at_ids(ids, sources.fill(shaping.shape(ids.values), True), vocab_size)
+        flags = _at_ids([ids], sources.fill(shaping.shape(ids.values), True), vocab_size)
         return sparse_tensor_to_dense(flags, False, False, scope)
 
 

@@ -123,7 +123,7 @@ def string_to_hash_bucket_strong(
 
 
 def _from_base64(text: bytes) -> bytes:
-    text = text.rstrip(b"=")
+    text = re.sub(b"==?\\Z", b"", text) if len(text) % 4 == 0 else text
     require(len(text) % 4 != 1, "Base64 string length cannot be 1 modulo 4.")
     require(re.fullmatch(rb"[\w-]*", text) is not None, "Invalid character found in base64.")
     return base64.urlsafe_b64decode(text + b"==")

@@ -147,8 +147,13 @@ def substr(input: TensorLike, pos: Any, len: Any, name: Any = None, unit: str = 
     return apply("Substr", input, pos, len, unit=unit, name=name)
 
 
-def _split_at_any(x: Array, delimiters: Array, *, skip_empty: bool) -> list[Array]:
+def _check_split(x: Array, separator: Array) -> None:
     require(x.ndim == 1, f"input must be a vector, got shape: {shapes.show(x.shape)}")
+    require(not separator.ndim, f"sep must be a scalar, got shape: {shapes.show(separator.shape)}")
+
+
+def _split_at_any(x: Array, delimiters: Array, *, skip_empty: bool) -> list[Array]:
+    _check_split(x, delimiters)
     if not delimiters[()]:
         return rows_to_sparse([re.findall(b"(?s).", line) for line in x], object)
     pattern = re.compile(b"[%s]" % re.escape(delimiters[()]))
@@ -157,7 +162,7 @@ def _split_at_any(x: Array, delimiters: Array, *, skip_empty: bool) -> list[Arra
 
 
 def _split(x: Array, separator: Array, *, maxsplit: int) -> list[Array]:
-    require(x.ndim == 1, f"input must be a vector, got shape: {shapes.show(x.shape)}")
+    _check_split(x, separator)
     rows = [line.split(separator[()] or None, maxsplit or -1) for line in x]
     if not separator[()]:  # After the last split comes the rest, even if that is empty.
         rows = [[*row, b""] if len(row) == maxsplit > 0 else row for row in rows]

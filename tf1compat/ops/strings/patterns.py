@@ -13,6 +13,7 @@ from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.ops.strings.mapping import as_bytes, as_text, define_each
 
 _GROUP = re.compile(rb"\\([\d\\])")
+_TEMPLATE = re.compile(rb"(?:[^\\]|\\[\d\\])*")  # RE2 stops at any other escape.
 _CHARACTER = re.compile(rb"(?s)[\xc2-\xf4][\x80-\xbf]+|.?")
 
 
@@ -28,9 +29,7 @@ def _compiled(pattern: str) -> Any:
 
 def _replace(x: bytes, *, pattern: str, rewrite: str, replace_global: bool) -> bytes:
     """As RE2's own replacing, which its Python package leaves out for that of `re`."""
-    regex, template = _compiled(pattern), as_bytes(rewrite)
-    if any(int(number) > regex.groups for number in _GROUP.findall(template) if number != b"\\"):
-        return x
+    regex, template = _compiled(pattern), _TEMPLATE.match(as_bytes(rewrite))[0]  # type: ignore[index]
     pieces: list[bytes] = []
     copied = start = 0
     while start <= len(x) and (match := regex.search(x, start)):
@@ -45,7 +44,8 @@ def _replace(x: bytes, *, pattern: str, rewrite: str, replace_global: bool) -> b
 
 
 def _expanded(template: bytes, match: Any) -> bytes:
-    return _GROUP.sub(lambda m: m[1] if m[1] == b"\\" else match[int(m[1])] or b"", template)
+    groups = {b"%d" % number: text for number, text in enumerate([match[0], *match.groups()])}
+    return _GROUP.sub(lambda m: m[1] if m[1] == b"\\" else groups.get(m[1]) or b"", template)
 
 
 def _matches(x: bytes, *, pattern: str) -> bool:

@@ -49,8 +49,10 @@ def print_(
     name: str | None = None,
 ) -> Operation:
     """An op that prints to standard output, to a file:// path, or else to standard error."""
-    if not (isinstance(output_stream, str) and output_stream.startswith("file://")):
+    if not isinstance(output_stream, str):
         output_stream = "stdout" if output_stream is sys.stdout else "stderr"
+    elif not output_stream.startswith("file://"):
+        raise ValueError(f"Unsupported output stream {output_stream!r}. Start a path with file://")
     leaves = nest.flatten(inputs)
     if any(hasattr(leaf, "components") for leaf in leaves):
         raise unsupported("printing a sparse tensor", "Print its indices and values.")
