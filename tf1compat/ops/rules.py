@@ -89,7 +89,7 @@ def broadcast(*tensors: Tensor) -> Dims:
 
 def axis_in(axis: Any, rank: int) -> int:
     """`axis` counted from the front."""
-    if isinstance(axis, list) or getattr(axis, "ndim", 0):
+    if isinstance(axis, list) or getattr(axis, "shape", None):
         raise ValueError(f"axis must be a scalar, but is {axis}")
     if not -rank <= int(axis) < rank:
         raise ValueError(f"Invalid axis {axis}: expected it in the range [{-rank}, {rank})")

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes
 from tf1compat.graph.build import apply, convert_to_tensor, is_tensor
 from tf1compat.graph.build import register_tensor_conversion_function as register_conversion
@@ -129,6 +130,7 @@ define(
 )
 
 
+@declare(ignores="validate_indices")
 def gather(
     params: TensorLike,
     indices: TensorLike,

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from tf1compat.declarations import declare
 from tf1compat.errors import InvalidArgumentError
 from tf1compat.graph import dtypes, shapes
 from tf1compat.graph.build import apply, constant, convert_to_tensor, is_tensor
@@ -121,6 +122,7 @@ def zeros_like(
         return zeros(shaping.shape(tensor), dtype, scope)
 
 
+@declare(ignores="optimize")
 def ones_like(
     tensor: TensorLike, dtype: Any = None, name: str | None = None, optimize: bool = True
 ) -> Tensor:

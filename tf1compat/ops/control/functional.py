@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes, nest
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.scopes import get_default_graph, name_scope
@@ -36,6 +37,7 @@ def _finished(results: Any, back_prop: bool) -> Any:
         return results if back_prop else nest.map_structure(stop_gradient, results)
 
 
+@declare(ignores="parallel_iterations swap_memory infer_shape")
 def map_fn(
     fn: Function,
     elems: Any,
@@ -78,6 +80,7 @@ def _split_off(elems: Any, reverse: bool) -> tuple[Any, Any]:
         )
 
 
+@declare(ignores="parallel_iterations swap_memory infer_shape")
 def scan(
     fn: Function,
     elems: Any,
@@ -110,6 +113,7 @@ def scan(
 
 
 def _fold(default_name: str, reverse: bool) -> Function:
+    @declare(ignores="parallel_iterations swap_memory")
     def fold(
         fn: Function,
         elems: Any,
@@ -134,6 +138,7 @@ def _fold(default_name: str, reverse: bool) -> Function:
 foldl, foldr = _fold("foldl", reverse=False), _fold("foldr", reverse=True)
 
 
+@declare(ignores="colocate_gradients_with_ops gate_gradients aggregation_method")
 def hessians(
     ys: Any,
     xs: Any,

@@ -14,6 +14,7 @@ from typing import Any
 import jax
 import numpy as np
 
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes, shapes
 from tf1compat.graph.build import convert_to_tensor, record
 from tf1compat.graph.dtypes import DType
@@ -126,6 +127,7 @@ define("ArraySize", lambda xp, array: array.shape[0], rules.scalar, shape_only=T
 class TensorArray:
     """A list of tensors for loops. Each write returns the array to use from then on."""
 
+    @declare(ignores="clear_after_read tensor_array_name colocate_with_first_write_call")
     def __init__(
         self,
         dtype: Any,

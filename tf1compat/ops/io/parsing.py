@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes, shapes
 from tf1compat.graph.build import apply, convert_to_tensor
 from tf1compat.graph.nodes import Tensor, TensorLike
@@ -161,6 +162,7 @@ def parse_example(
         return wanted.results(iter(outputs))
 
 
+@declare(ignores="example_names")
 def parse_single_example(
     serialized: TensorLike, features: Features, name: Any = None, example_names: Any = None
 ) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tf1compat.errors import refuse
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes, shapes
 from tf1compat.graph.build import apply, convert_to_tensor, is_tensor
 from tf1compat.graph.evaluation import require
@@ -97,6 +97,7 @@ def diag_part(input: TensorLike, name: str | None = None) -> Tensor:
     return apply("DiagPart", input, name=name)
 
 
+@declare(refuses="k num_rows num_cols padding_value")
 def matrix_diag(
     diagonal: TensorLike,
     name: str | None = "diag",
@@ -106,24 +107,22 @@ def matrix_diag(
     padding_value: Any = 0,
 ) -> Tensor:
     """Matrices that have these diagonals and are zero elsewhere."""
-    refuse("matrix_diag", k=k != 0, num_rows=num_rows != -1, num_cols=num_cols != -1)
-    refuse("matrix_diag", padding_value=padding_value != 0)
     return apply("MatrixDiag", diagonal, name=name)
 
 
+@declare(refuses="k", ignores="padding_value")
 def matrix_diag_part(
     input: TensorLike, name: str | None = "diag_part", k: int = 0, padding_value: Any = 0
 ) -> Tensor:
     """The diagonal of each matrix."""
-    refuse("matrix_diag_part", k=k != 0)
     return apply("MatrixDiagPart", input, name=name)
 
 
+@declare(refuses="k")
 def matrix_set_diag(
     input: TensorLike, diagonal: TensorLike, name: str | None = "set_diag", k: int = 0
 ) -> Tensor:
     """The matrices with another diagonal."""
-    refuse("matrix_set_diag", k=k != 0)
     return apply("MatrixSetDiag", input, diagonal, name=name)
 
 

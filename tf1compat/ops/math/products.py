@@ -8,6 +8,7 @@ from typing import Any
 import jax
 import numpy as np
 
+from tf1compat.declarations import declare
 from tf1compat.errors import unsupported
 from tf1compat.graph import shapes
 from tf1compat.graph.build import apply, convert_to_tensor, record
@@ -64,6 +65,7 @@ define(
 )
 
 
+@declare(ignores="a_is_sparse b_is_sparse")
 def matmul(
     a: TensorLike,
     b: TensorLike,
@@ -90,6 +92,7 @@ def matmul(
         return apply("MatMul", a, b, transpose_a=flip_a, transpose_b=flip_b, name=scope)
 
 
+@declare(ignores="a_is_sparse b_is_sparse")
 def matvec(
     a: TensorLike,
     b: TensorLike,
@@ -206,12 +209,13 @@ def _widened(x: Tensor) -> Tensor:
         return elementwise.cast(x, "float32") if x.dtype.base_dtype.name == "bfloat16" else x
 
 
+@declare(ignores="a_is_sparse b_is_sparse")
 def sparse_matmul(
     a: TensorLike,
     b: TensorLike,
     transpose_a: bool = False,
     transpose_b: bool = False,
-    a_is_sparse: bool = False,  # Hints for speed: both matrices are dense tensors.
+    a_is_sparse: bool = False,
     b_is_sparse: bool = False,
     name: str | None = None,
 ) -> Tensor:

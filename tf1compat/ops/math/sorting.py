@@ -8,6 +8,7 @@ from typing import Any
 import jax
 import numpy as np
 
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes, shapes
 from tf1compat.graph.build import apply, convert_to_tensor, record
 from tf1compat.graph.evaluation import require
@@ -57,6 +58,7 @@ def sort(
     return _sorted(values, axis, direction, name or "sort")[0]
 
 
+@declare(ignores="stable")
 def argsort(
     values: Any, axis: Any = -1, direction: str = "ASCENDING", stable: Any = False, name: Any = None
 ) -> Tensor:
@@ -193,6 +195,7 @@ def histogram_fixed_width(
         return apply("HistogramFixedWidth", values, value_range, nbins, dtype=dtype, name=scope)
 
 
+@declare(ignores="dtype")
 def histogram_fixed_width_bins(
     values: Any, value_range: Any, nbins: Any = 100, dtype: Any = dtypes.int32, name: Any = None
 ) -> Tensor:

@@ -10,6 +10,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
+from tf1compat.declarations import declare
 from tf1compat.graph import shapes
 from tf1compat.graph.build import apply
 from tf1compat.graph.evaluation import require
@@ -189,6 +190,7 @@ def _record(
     )
 
 
+@declare(ignores="use_cudnn_on_gpu")
 def conv2d(
     input: TensorLike,
     filter: TensorLike = None,
@@ -247,6 +249,7 @@ def _as_one_row(
     return shaping.squeeze(result, [height])
 
 
+@declare(ignores="use_cudnn_on_gpu")
 def conv1d(
     value: TensorLike = None,
     filters: TensorLike = None,
@@ -308,6 +311,7 @@ def conv1d_transpose(
         return _as_one_row(build, input, filters, data_format, strides=strides, dilations=dilations)
 
 
+@declare(ignores="use_cudnn_on_gpu")
 def conv2d_backprop_input(
     input_sizes: TensorLike,
     filter: TensorLike = None,
@@ -325,6 +329,7 @@ def conv2d_backprop_input(
     return _record("Conv2DBackpropInput", inputs, strides, padding, data_format, dilations, name)
 
 
+@declare(ignores="use_cudnn_on_gpu")
 def conv2d_backprop_filter(
     input: TensorLike,
     filter_sizes: TensorLike,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes, shapes
 from tf1compat.graph.build import apply, constant, convert_to_tensor
 from tf1compat.graph.nodes import Operation, Tensor, TensorLike
@@ -151,10 +152,11 @@ def _finished(mean: Tensor, variance: Tensor, axes: Any, keep: Any, dtype: Any) 
     return cast(mean, dtype), cast(variance, dtype)
 
 
+@declare(ignores="shift")
 def moments(
     x: TensorLike,
     axes: Any,
-    shift: Any = None,  # Only ever a hint for precision.
+    shift: Any = None,
     name: str | None = None,
     keep_dims: bool | None = None,
     keepdims: bool | None = None,

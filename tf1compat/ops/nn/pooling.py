@@ -21,6 +21,7 @@ from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
 from tf1compat.ops.arrays import shaping
+from tf1compat.ops.naming import named
 from tf1compat.ops.nn import windows
 from tf1compat.ops.nn.windows import Window
 
@@ -127,7 +128,9 @@ def _builder(op_type: str, fixed_rank: int | None) -> Callable[..., Tensor]:
         rank = fixed_rank or (len(data_format) if data_format else len(x.shape)) - 2
         return _pool(op_type, rank, x, ksize, strides, padding, data_format, name)
 
-    return build
+    title = op_type + {None: "V2", 2: ""}.get(fixed_rank, f"{fixed_rank}d")
+    what = "largest element" if op_type == "MaxPool" else "mean"
+    return named(build, title, f"The {what} of each window, in {fixed_rank or 'N'}-D.")
 
 
 max_pool1d, max_pool, max_pool3d, max_pool_v2 = (_builder("MaxPool", n) for n in (1, 2, 3, None))
@@ -166,6 +169,7 @@ def max_pool_with_argmax(
     output_dtype: Any = None,
     include_batch_in_index: bool = False,
 ) -> MaxPoolWithArgmax:
+    """`max_pool`, and the flat index that each maximum came from."""
     if data_format != "NHWC":
         raise ValueError("Data formats other than 'NHWC' are not yet supported")
     outputs = apply(
@@ -219,6 +223,7 @@ def dilation2d(
     filters: TensorLike = None,
     dilations: Any = None,
 ) -> Tensor:
+    """The largest sum of input and filter in each window, for each channel."""
     filters = rules.either("filters", filters, "filter", filter)
     rates = rules.either("dilations", dilations, "rates", rates)
     return apply(
@@ -229,6 +234,7 @@ def dilation2d(
 def erosion2d(
     value: TensorLike, kernel: TensorLike, strides: Any, rates: Any, padding: str, name: Any = None
 ) -> Tensor:
+    """The smallest difference of input and flipped kernel in each window, for each channel."""
     with name_scope(name, "erosion2d", [value, kernel]) as scope:
         flipped = shaping.reverse(kernel, [0, 1])
         return apply(

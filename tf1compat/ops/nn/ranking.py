@@ -9,6 +9,7 @@ from jax import lax
 
 from tf1compat.graph import shapes
 from tf1compat.graph.build import apply
+from tf1compat.graph.evaluation import require
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
@@ -17,6 +18,7 @@ from tf1compat.ops import rules
 
 
 def _top_k(xp: Any, x: Array, count: Any) -> list[Array]:
+    require(not np.ndim(count), "k must be scalar, got {}", count)
     if xp is not np:  # XLA would rank 0.0 above -0.0.
         order = lax.top_k(lax.stop_gradient(xp.where(x == 0, 0, x)), int(count))[1]
     else:  # Sorting from the far end keeps equal entries in order.
@@ -36,7 +38,7 @@ def _top_k_shape(x: Tensor, count: int | None) -> Dims:
 define(
     "TopKV2",
     _top_k,
-    lambda x, k: _top_k_shape(x, rules.known(k)),
+    lambda x, k: _top_k_shape(x, rules.known_size(k)),
     static=[1],
     ignores=["sorted"],
 )
@@ -54,6 +56,7 @@ class TopKV2(NamedTuple):
 
 
 def top_k(input: TensorLike, k: TensorLike = 1, sorted: bool = True, name: Any = None) -> TopKV2:
+    """The k largest entries along the last axis, and their indices."""
     return TopKV2(*apply("TopKV2", input, k, sorted=sorted, name=name))
 
 
@@ -72,5 +75,6 @@ define("InTopK", lambda xp, x, targets, *, k: _in_top_k(xp, x, targets, k), _in_
 
 
 def in_top_k(predictions: TensorLike, targets: TensorLike, k: Any, name: Any = None) -> Tensor:
+    """Whether each target's score is among the k highest of its row."""
     with name_scope(name, "in_top_k", [predictions, targets]):
         return apply("InTopKV2", predictions, targets, k, name=name)

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from tf1compat.declarations import declare
 from tf1compat.graph.build import apply
 from tf1compat.graph.evaluation import require
 from tf1compat.graph.nodes import Tensor
@@ -78,16 +79,19 @@ def _operation(a: Any, b: Any, operation: str) -> SparseTensor:
     return SparseTensor(*apply(op_type, *inputs, set_operation=operation))
 
 
+@declare(ignores="validate_indices")
 def set_intersection(a: Any, b: Any, validate_indices: bool = True) -> SparseTensor:
     """For each row, the elements that both sets have."""
     return _operation(a, b, "intersection")
 
 
+@declare(ignores="validate_indices")
 def set_union(a: Any, b: Any, validate_indices: bool = True) -> SparseTensor:
     """For each row, the elements that either set has."""
     return _operation(a, b, "union")
 
 
+@declare(ignores="validate_indices")
 def set_difference(
     a: Any, b: Any, aminusb: bool = True, validate_indices: bool = True
 ) -> SparseTensor:
@@ -103,6 +107,7 @@ def _size(*parts: Array) -> Array:
 define("SetSize", _size, host=True, ignores=["validate_indices"])
 
 
+@declare(ignores="validate_indices")
 def set_size(a: Any, validate_indices: bool = True) -> Tensor:
     """The number of distinct elements in each row."""
     if not is_sparse(a):

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from tf1compat.declarations import declare
 from tf1compat.errors import OutOfRangeError
 from tf1compat.graph import shapes
 from tf1compat.graph.build import apply, convert_to_tensor
@@ -74,6 +75,7 @@ def _is_ref(target: Any) -> bool:
     return target.dtype.is_ref
 
 
+@declare(ignores="use_locking")
 def assign(
     ref: Any,
     value: TensorLike,
@@ -87,11 +89,13 @@ def assign(
     return apply("Assign", ref, value, validate_shape=validate_shape, name=name)
 
 
+@declare(ignores="use_locking")
 def assign_add(ref: Any, value: TensorLike, use_locking: Any = None, name: Any = None) -> Tensor:
     """Add to a variable. The result is the variable after that."""
     return apply("AssignAdd", ref, value, name=name) if _is_ref(ref) else ref.assign_add(value)
 
 
+@declare(ignores="use_locking")
 def assign_sub(ref: Any, value: TensorLike, use_locking: Any = None, name: Any = None) -> Tensor:
     """Subtract from a variable. The result is the variable after that."""
     return apply("AssignSub", ref, value, name=name) if _is_ref(ref) else ref.assign_sub(value)
@@ -111,6 +115,7 @@ def update(
 
 
 def _scatter_builder(op_type: str, how: str, where: str) -> Callable[..., Tensor]:
+    @declare(ignores="use_locking")
     def build(
         ref: Any, indices: Any, updates: Any, use_locking: bool = False, name: str | None = None
     ) -> Tensor:
