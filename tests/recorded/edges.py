@@ -66,4 +66,18 @@ CASES = dict(
     vector_as_count=lambda: tf.linspace(0.0, 1.0, [3]),
     vector_as_segments=lambda: tf.unsorted_segment_sum(f(2), [0, 1], [2]),
     structured_array=lambda: tf.py_func(lambda: np.zeros(1, [("a", "f4")]), [], tf.float32),
+    object_from_python=lambda: tf.py_func(dict, [], tf.float32),
+    power_of_complex_zero=lambda: tf.pow(fed([0j, 0j, 1j]), fed([2 + 0.5j, 0.5, 2 + 0.5j])),
+    conj_of_text=lambda: tf.conj("a"),
+    betainc_does_not_broadcast=lambda: tf.betainc(0.5, [0.5], [[0.5]]),
+    fed_betainc_does_not_broadcast=lambda: tf.betainc(0.5, shapeless([0.5]), shapeless([[0.5]])),
+    batch_gather_of_unknown_rank=lambda: tf.gather_nd(
+        fed([[1, 2], [3, 4]], shape=[2, 2]), shapeless([[1], [0]]), batch_dims=1
+    ),
+    confusion_of_a_row=lambda: tf.confusion_matrix([[0, 1]], [0, 1]),
+    confusion_of_a_column=lambda: tf.confusion_matrix([[0], [1]], [0, 1], 2),
+    partly_known_padding=lambda: tf.pad(full(2, 2), [[1, 2], [fed(1), 0]]),
+    shared_queues_differ=lambda: [
+        tf.FIFOQueue(capacity, tf.float32, shared_name="q").size() for capacity in (2, 3)
+    ],
 )

@@ -61,6 +61,12 @@ def merged(*tensors: Tensor) -> Dims:
     return functools.reduce(shapes.merge, (tensor.dims for tensor in tensors))
 
 
+def alike_or_scalar(all_dims: list[Dims]) -> Dims:
+    """For inputs that must have one shape, but for scalars, which go with any."""
+    arrays = [dims for dims in all_dims if dims != ()]
+    return functools.reduce(shapes.merge, arrays) if arrays else ()
+
+
 def from_vector(shape: Tensor, *_: Any) -> Dims:
     """For an op whose first input lists the sizes of its output."""
     ranked(shape, 1)

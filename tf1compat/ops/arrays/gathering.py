@@ -170,12 +170,14 @@ def gather_nd(
         return apply("GatherNd", params, indices, name=name)
     with name_scope(name, "BatchGatherND", [params, indices]) as scope:
         indices = convert_to_tensor(indices)
-        sizes, rank = shaping.shape(indices), len(indices.shape)
-        batches = []
+        sizes, batches = shaping.shape(indices), []
         for axis in range(batch_dims):
-            column = shaping.reshape(
-                apply("Range", 0, sizes[axis], 1), [-1] + [1] * (rank - axis - 1)
-            )
+            if indices.rank is None:
+                ones = apply("Tile", [1], [shaping.rank(indices) - axis - 1])
+                upright: Any = joining.concat([[-1], ones], 0)
+            else:
+                upright = [-1] + [1] * (indices.rank - axis - 1)
+            column = shaping.reshape(apply("Range", 0, sizes[axis], 1), upright)
             batches.append(apply("Cast", column, DstT=indices.dtype) + 0 * indices[..., :1])
         return apply("GatherNd", params, joining.concat([*batches, indices], -1), name=scope)
 

@@ -128,6 +128,12 @@ def parallel_stack(values: Any, name: str | None = "parallel_stack") -> Tensor:
     return stack(values, name=name)
 
 
+def _as_vector(x: Tensor) -> Tensor:
+    if x.dims and not shapes.compatible(x.dims[1:], (1,) * len(x.dims[1:])):
+        raise ValueError(f"Can not squeeze dims {shapes.show(x.dims)} to those of a vector")
+    return shaping.reshape(x, [-1])
+
+
 def confusion_matrix(
     labels: TensorLike,
     predictions: TensorLike,
@@ -138,9 +144,7 @@ def confusion_matrix(
 ) -> Tensor:
     """How often each label, a row, got each prediction, a column."""
     with name_scope(name, "confusion_matrix", [predictions, labels, num_classes, weights]):
-        truth, guess = (
-            shaping.reshape(elementwise.to_int64(x), [-1]) for x in (labels, predictions)
-        )
+        truth, guess = (_as_vector(elementwise.to_int64(x)) for x in (labels, predictions))
         cells = stack([truth, guess], 1)
         count = reductions.reduce_max(cells) + 1 if num_classes is None else num_classes
         weights = sources.ones_like(truth) if weights is None else shaping.reshape(weights, [-1])

@@ -237,10 +237,12 @@ def _pad_shape(x: Tensor, paddings: Tensor, *_: Tensor) -> Dims:
     shapes.merge_sizes(columns, 2)
     dims, amounts = rules.ranked(x, rows), rules.known(paddings)
     if amounts is None:
-        return (None,) * len(dims)
-    if any(min(pair) < 0 for pair in amounts):
+        is_stack = isinstance(paddings, Tensor) and paddings.op.type == "Pack"
+        by_rows = is_stack and not paddings.op.attrs["axis"]
+        amounts = [*map(rules.known, paddings.op.inputs)] if by_rows else [None] * len(dims)
+    if any(pair and min(pair) < 0 for pair in amounts):
         raise ValueError("Paddings must be non-negative")
-    return tuple(None if size is None else size + sum(pair) for size, pair in zip(dims, amounts))
+    return tuple(None if None in (n, pair) else n + sum(pair) for n, pair in zip(dims, amounts))
 
 
 def _pad(xp: Any, x: Array, paddings: Array, value: Array = None) -> Array:

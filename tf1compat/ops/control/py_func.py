@@ -58,7 +58,8 @@ def as_array(result: Any, dtype: Any = None) -> np.ndarray:
     try:
         return values.strings(result)
     except TypeError as error:
-        raise errors.UnimplementedError.of(f"Unsupported object type: {error}") from None
+        kind = errors.UnimplementedError if array.ndim else errors.InternalError
+        raise kind.of(f"Unsupported object type: {error}") from None
 
 
 def remember(graph: Graph, function: Callable[..., Any]) -> str:

@@ -166,6 +166,8 @@ def round_(x: TensorLike, name: str | None = None) -> Tensor:
 def conj(x: TensorLike, name: str | None = None) -> Tensor:
     """Each element with the sign of its imaginary part reversed."""
     x = convert_to_tensor(x, name="x")
+    if x.dtype.is_bool or x.dtype.base_dtype is dtypes.string:
+        raise TypeError(f"Expected numeric or variant tensor, got dtype {x.dtype!r}")
     return apply("Conj", x, name=name) if x.dtype.is_complex else x
 
 
@@ -216,12 +218,17 @@ def _power(xp: Any, x: Array, y: Array) -> Array:
         require(xp.all(y >= 0), "Integers to negative integer powers are not allowed")
     if is_concrete(y) and not y.ndim and float(y.real) in (2, 3, 4) and y.dtype.kind != "c":
         return rounding.product(xp, x ** (int(y) - 1), x)
-    return np.power(x, y) if xp is np else _general_power(jnp.asarray(x), jnp.asarray(y))
+    return _raised(np, x, y) if xp is np else _general_power(jnp.asarray(x), jnp.asarray(y))
+
+
+def _raised(xp: Any, x: Array, y: Array) -> Array:
+    result = xp.power(x, y)  # For a complex zero, this may be NaN.
+    return xp.where((x == 0) & (y.real > 0), 0, result) if x.dtype.kind == "c" else result
 
 
 @jax.custom_jvp
 def _general_power(x: Array, y: Array) -> Array:
-    return jnp.power(x, y)
+    return _raised(jnp, x, y)
 
 
 _general_power.defjvps(

@@ -59,7 +59,7 @@ polygamma = _family("Polygamma", _polygamma, "The derivative of `digamma` of ord
 define_binary("Zeta", from_scipy("zeta"))
 define_binary("Atan2", "arctan2")
 define_binary("NextAfter", "nextafter", gradient=None)
-define("Betainc", from_scipy("betainc"), rules.broadcast)
+define("Betainc", from_scipy("betainc"), lambda *xs: rules.alike_or_scalar([x.dims for x in xs]))
 define("Ndtri", from_scipy("ndtri"), rules.same)
 define("LogNdtr", from_scipy("log_ndtr"), rules.same)
 

@@ -24,20 +24,16 @@ from tf1compat.ops.sparsity.sparse import SparseTensor, rows_to_sparse
 from tf1compat.ops.strings.mapping import as_bytes, as_text, define_each, each
 
 
-def _joined_dims(all_dims: list[Dims]) -> Dims:
-    """Scalars go with any shape."""
-    arrays = [dims for dims in all_dims if dims != ()]
-    return functools.reduce(shapes.merge, arrays) if arrays else ()
-
-
 def _join(inputs: list[Array], *, separator: str) -> Array:
-    _joined_dims([x.shape for x in inputs])
+    rules.alike_or_scalar([x.shape for x in inputs])
     return functools.reduce(
         lambda left, right: each(lambda *pair: as_bytes(separator).join(pair), left, right), inputs
     )
 
 
-define("StringJoin", _join, lambda inputs: _joined_dims([x.dims for x in inputs]), host=True)
+define(
+    "StringJoin", _join, lambda inputs: rules.alike_or_scalar([x.dims for x in inputs]), host=True
+)
 
 
 def string_join(inputs: Any, separator: str = "", name: str | None = None) -> Tensor:
