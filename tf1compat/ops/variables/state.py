@@ -16,7 +16,7 @@ from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
-from tf1compat.ops.arrays import slicing
+from tf1compat.ops.arrays import scattering, slicing
 from tf1compat.ops.control import ordering
 from tf1compat.ops.naming import named
 
@@ -156,10 +156,7 @@ def _scatter_nd(op_type: str, how: str) -> Callable[..., Tensor]:
             updates.shape == indices.shape[:-1] + dims[depth:],
             "Must have updates.shape = indices.shape[:-1] + params.shape[index depth:]",
         )
-        columns = tuple(indices[..., axis] for axis in range(depth))
-        for column, size in zip(columns, dims):
-            rules.check_indices(xp, column, size)
-        ref.scatter(columns, updates, how)
+        ref.scatter(scattering.checked_index(xp, indices, dims), updates, how)
 
     define_update(f"{op_type} Resource{op_type}", kernel, overwrites=how == "set")
     return _scatter_builder(op_type, how, "slices at the positions in `indices`")
