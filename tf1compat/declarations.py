@@ -72,6 +72,14 @@ def declaration_of(value: Any) -> Declaration:
     return getattr(value, "__dict__", {}).get("__declared__", Declaration())
 
 
+def extended_signature(function: Callable[..., Any], **defaults: Any) -> inspect.Signature:
+    """The signature of a wrapper that takes these parameters after the function's own."""
+    kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
+    more = [inspect.Parameter(name, kind, default=value) for name, value in defaults.items()]
+    own = inspect.signature(function).parameters.values()
+    return inspect.Signature(sorted([*own, *more], key=lambda parameter: parameter.kind))
+
+
 def _named(parameter: inspect.Parameter) -> str:
     is_open = parameter.kind is parameter.VAR_KEYWORD
     return "further keyword arguments" if is_open else f"the argument `{parameter.name}`"

@@ -165,12 +165,37 @@ def _keeping_numpy_seed() -> Iterator[None]:
         random.set_state(state)
 
 
+@functools.cache
 @_keeping_numpy_seed()
 def load(source: str, name: str) -> Any:
     found: Any = importlib.import_module(source[1:] if source[0] == "/" else f"tf1compat.{source}")
+    found = functools.reduce(getattr, name.split("."), found)
+    if isinstance(found, types.FunctionType) and source[0] != "/" and "." not in name:
+        _give_address(found, f"tf1compat.{source}", name)
     if "tf1compat.graph" in sys.modules:
         importlib.import_module("tf1compat.ops")  # Tensors get their operators there.
-    return functools.reduce(getattr, name.split("."), found)
+        if public_name := _miscounted().get((source, name)):
+            from tf1compat.api.corrections import corrected
+
+            return corrected(found, public_name)
+    return found
+
+
+def _give_address(function: types.FunctionType, source: str, name: str) -> None:
+    """Pickle finds a function by its module and name, which one made by a factory lacks."""
+    home = sys.modules[function.__module__]
+    is_ours = home.__name__.startswith("tf1compat.")
+    if is_ours and getattr(home, function.__qualname__, None) is not function:
+        if "<" in function.__qualname__:
+            function.__name__ = name.strip("_")
+        function.__module__, function.__qualname__ = source, name
+
+
+@functools.cache
+def _miscounted() -> dict[Any, str]:
+    from tf1compat.graph.counts import recorded
+
+    return {tables().find(name): name for name in recorded()["corrections"]}
 
 
 @functools.cache

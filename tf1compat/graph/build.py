@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from tf1compat.graph import shapes, values
+from tf1compat.errors import called_function
+from tf1compat.graph import counts, shapes, values
 from tf1compat.graph.dtypes import DType, as_dtype
 from tf1compat.graph.nodes import Operand, Operation, Tensor, TensorLike
 from tf1compat.graph.scopes import get_default_graph, graph_of, name_scope
@@ -19,11 +20,13 @@ _conversions: list[tuple[int, Any, Callable[..., Any]]] = []
 def register_tensor_conversion_function(
     base_type: Any, conversion_func: Callable[..., Any], priority: int = 100
 ) -> None:
+    """Teaches `convert_to_tensor` a type. Lower priorities are tried first."""
     _conversions.append((priority, base_type, conversion_func))
     _conversions.sort(key=lambda entry: entry[0])
 
 
 def is_tensor(x: Any) -> bool:
+    """Whether this is a dense or sparse tensor, or a variable."""
     return isinstance(x, Operand) or hasattr(x, "components")
 
 
@@ -34,6 +37,7 @@ def constant(
     name: str | None = "Const",
     verify_shape: bool = False,
 ) -> Tensor:
+    """A tensor with a fixed value. Too few values for `shape` are made up for with the last."""
     if isinstance(value, Operand) or _holds_tensors(value):
         raise TypeError("List of Tensors when single Tensor expected")
     array = values.to_array(value, None if dtype is None else as_dtype(dtype).base_dtype)
@@ -42,7 +46,13 @@ def constant(
     array.flags.writeable = False
     dtype = as_dtype(array.dtype)
     attrs = {"value": array, "dtype": dtype}
-    return get_default_graph().add("Const", [], [dtype], name, attrs).outputs[0]
+    return _watched(get_default_graph().add("Const", [], [dtype], name, attrs)).outputs[0]
+
+
+def _watched(op: Operation, count: int = 0) -> Operation:
+    if op.graph.seed is not None:
+        counts.watch(op, count, called_function())
+    return op
 
 
 def _filled_to(array: np.ndarray, dims: tuple[int, ...], verify: bool) -> np.ndarray:
@@ -87,6 +97,7 @@ def convert_to_tensor(
     dtype_hint: Any = None,
     as_ref: bool = False,
 ) -> Tensor:
+    """A tensor for a number, an array, a variable or a nested list of those."""
     dtype = None if dtype is None else as_dtype(dtype).base_dtype
     tensor = value if isinstance(value, Tensor) else None
     if tensor is None:
@@ -127,7 +138,7 @@ def record(
     op_type: str, inputs: Sequence[Tensor], dtypes: Sequence[DType], name: Any = None, **attrs: Any
 ) -> Operation:
     """Record an op of tf1compat's own, which has no signature to follow."""
-    return graph_of(inputs).add(op_type, inputs, dtypes, name, attrs)
+    return _watched(graph_of(inputs).add(op_type, inputs, dtypes, name, attrs))
 
 
 def apply(op_type: str, /, *arguments: Any, name: str | None = None, **attrs: Any) -> Any:
@@ -139,13 +150,14 @@ def apply(op_type: str, /, *arguments: Any, name: str | None = None, **attrs: An
     assert signature is not None, op_type
     attrs = {k: _attribute(op_type, signature, k, v) for k, v in attrs.items() if v is not None}
     graph = graph_of(arguments)
+    count = graph.op_count
     with graph.as_default(), graph.name_scope(name or op_type) as scope:
         inputs: list[Tensor] = []
         for arg, value in zip(signature.inputs, arguments, strict=True):
             inputs += _Input(op_type, signature, arg, attrs).tensors(value)
         attrs = {**signature.defaults, **attrs}
         dtypes = [dtype for arg in signature.outputs for dtype in arg.dtypes(attrs)]
-        op = graph.add(op_type, inputs, dtypes, scope, attrs)
+        op = _watched(graph.add(op_type, inputs, dtypes, scope, attrs), count)
     if len(signature.outputs) == 1 and not signature.outputs[0].repeat:
         return op.outputs[0]
     return list(op.outputs) if signature.outputs else op
@@ -204,13 +216,20 @@ class _Input:
         if isinstance(value, Operand):
             return convert_to_tensor(value, name=name, as_ref=self.arg.is_ref)
         preferred = None
-        if dtype is None and not hasattr(value, "dtype"):
+        if dtype is None and not self._keeps_its_type(value):
             preferred = self.signature.defaults.get(self.arg.dtype)  # type: ignore[arg-type]
         try:
             return convert_to_tensor(value, dtype, name, preferred)
         except TypeError as error:
             where = f"passed to parameter '{self.arg.name}' of op '{self.op_type}'"
             raise TypeError(f"{error} (The value was {where}.)") from None
+
+    def _keeps_its_type(self, value: Any) -> bool:
+        """An array of floats is rounded down where the op takes only integers."""
+        if isinstance(value, np.ndarray) and value.dtype.kind == "f":
+            allowed = self.signature.attrs[self.arg.dtype].allowed  # type: ignore[index]
+            return not allowed or not all(as_dtype(number).is_integer for number in allowed)
+        return hasattr(value, "dtype")
 
     def _checked(self, tensor: Tensor, dtype: DType | None) -> Tensor:
         arg, found = self.arg, tensor.dtype.base_dtype

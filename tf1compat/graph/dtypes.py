@@ -135,6 +135,7 @@ def _declare(name: str, number: int, numpy: Any) -> DType:
 
 
 def as_dtype(type_value: Any) -> DType:
+    """The DType for a name, a number, or a type of Python or NumPy."""
     if isinstance(type_value, DType):
         return type_value
     if isinstance(type_value, int | str) and type_value in _known:

@@ -8,6 +8,7 @@ from typing import Any
 
 
 def is_sequence(value: Any) -> bool:
+    """Whether this is a container that `flatten` looks into."""
     return isinstance(value, (Sequence, Mapping, MappingView)) and not isinstance(
         value, (str, bytes)
     )
@@ -31,6 +32,7 @@ def rebuild(like: Any, items: Iterable[Any]) -> Any:
 
 
 def flatten(structure: Any, expand_composites: bool = False) -> list[Any]:
+    """The leaves of nested sequences and dicts, the latter by sorted key."""
     if expand_composites and hasattr(structure, "components"):
         return list(structure.components)
     if not is_sequence(structure):
@@ -39,6 +41,8 @@ def flatten(structure: Any, expand_composites: bool = False) -> list[Any]:
 
 
 def pack_sequence_as(structure: Any, flat_sequence: Any, expand_composites: bool = False) -> Any:
+    """Undoes `flatten`: nests a flat list like the given structure."""
+
     def pack(like: Any, leaves: Iterator[Any]) -> Any:
         if expand_composites and hasattr(like, "components"):
             return like.from_components([next(leaves) for _ in like.components])
@@ -56,6 +60,8 @@ def pack_sequence_as(structure: Any, flat_sequence: Any, expand_composites: bool
 
 
 def assert_same_structure(nest1: Any, nest2: Any, check_types: bool = True) -> None:
+    """Raises unless both are nested in the same way."""
+
     def differ(kind: type[Exception]) -> Exception:
         return kind(
             f"The two structures don't have the same nested structure:\n{nest1!r}\n{nest2!r}"
@@ -83,6 +89,7 @@ def map_structure(
     check_types: bool = True,
     expand_composites: bool = False,
 ) -> Any:
+    """Calls a function on corresponding leaves, and nests the results in the same way."""
     for other in structure[1:]:
         assert_same_structure(structure[0], other, check_types)
     columns = zip(*(flatten(item, expand_composites) for item in structure))
@@ -102,5 +109,6 @@ def flatten_up_to(shallow_tree: Any, input_tree: Any) -> list[Any]:
 
 
 def map_structure_up_to(shallow_tree: Any, func: Callable[..., Any], *inputs: Any) -> Any:
+    """`map_structure`, going only as deep as the first structure does."""
     columns = zip(*(flatten_up_to(shallow_tree, tree) for tree in inputs))
     return pack_sequence_as(shallow_tree, [func(*row) for row in columns])

@@ -13,6 +13,8 @@ _global_graph: list[Graph] = []
 
 
 class GraphKeys:
+    """The names of the standard collections."""
+
     GLOBAL_VARIABLES = VARIABLES = "variables"
     LOCAL_VARIABLES = "local_variables"
     METRIC_VARIABLES = "metric_variables"
@@ -48,6 +50,7 @@ class GraphKeys:
 
 
 def get_default_graph() -> Graph:
+    """The graph that new ops go to in this thread."""
     if defaults.graphs:
         return defaults.graphs[-1]
     if not _global_graph:
@@ -56,12 +59,14 @@ def get_default_graph() -> Graph:
 
 
 def reset_default_graph() -> None:
+    """Replaces the global graph with an empty one."""
     if defaults.graphs:
         raise AssertionError("Do not use tf.reset_default_graph() to clear nested graphs.")
     _global_graph.clear()
 
 
 def get_default_session() -> Any:
+    """The innermost session entered in this thread, or None."""
     return defaults.sessions[-1] if defaults.sessions else None
 
 
@@ -93,42 +98,52 @@ def init_scope() -> Iterator[None]:
 
 
 def get_name_scope() -> str:
+    """The prefix that the names of new ops get."""
     return get_default_graph().get_name_scope()
 
 
 def control_dependencies(control_inputs: Iterable[Any] | None) -> Any:
+    """A context whose ops run after the given ones. None clears those around it."""
     return get_default_graph().control_dependencies(control_inputs)
 
 
 def device(device_name_or_function: Any) -> Any:
+    """A context whose ops record this device."""
     return get_default_graph().device(device_name_or_function)
 
 
 def colocate_with(op: Any, ignore_existing: bool = False) -> Any:
+    """A context whose ops record the device of `op`."""
     return get_default_graph().colocate_with(op, ignore_existing)
 
 
 def container(container_name: str) -> Any:
+    """A context whose variables and queues belong to the named container."""
     return get_default_graph().container(container_name)
 
 
 def add_to_collection(name: Any, value: Any) -> None:
+    """Appends a value to a collection of the default graph."""
     get_default_graph().add_to_collection(name, value)
 
 
 def add_to_collections(names: Any, value: Any) -> None:
+    """Appends a value to each of several collections."""
     get_default_graph().add_to_collections(names, value)
 
 
 def get_collection(key: Any, scope: str | None = None) -> list[Any]:
+    """A copy of a collection, or of the items whose names start with a match of `scope`."""
     return get_default_graph().get_collection(key, scope)
 
 
 def get_collection_ref(key: Any) -> list[Any]:
+    """The collection's own list, which may be changed."""
     return get_default_graph().get_collection_ref(key)
 
 
 def executing_eagerly() -> bool:
+    """False: ops always go to a graph."""
     return False
 
 

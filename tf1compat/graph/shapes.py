@@ -89,10 +89,12 @@ def _as_size(value: Any) -> int | None:
 
 
 def dimension_value(dimension: Any) -> Any:
+    """A size as an int, or None if it is unknown."""
     return dimension.value if isinstance(dimension, Dimension) else dimension
 
 
 def dimension_at_index(shape: TensorShape, index: int) -> Dimension:
+    """One Dimension of a shape, unknown if the rank is."""
     return shape[index]
 
 
@@ -147,6 +149,8 @@ class Dimension:
 
 
 class TensorShape:
+    """What is known of a tensor's rank and sizes while the graph is built."""
+
     def __init__(self, dims: Any) -> None:
         self.sizes: Dims = as_dims(dims)
 
@@ -215,9 +219,10 @@ class TensorShape:
     def as_proto(self) -> Any:
         from tf1compat.formats import protos
 
+        message: Any = protos.TensorShapeProto
         if self.sizes is None:
-            return protos.TensorShapeProto(unknown_rank=True)
-        return protos.TensorShapeProto(dim=[{"size": -1 if s is None else s} for s in self.sizes])
+            return message(unknown_rank=True)
+        return message(dim=[{"size": -1 if size is None else size} for size in self.sizes])
 
     def num_elements(self) -> int | None:
         return count(self.sizes)
@@ -268,17 +273,21 @@ def _expect(holds: bool, message: str) -> None:
 
 
 def unknown_shape(rank: int | None = None, ndims: int | None = None) -> TensorShape:
+    """A shape of which at most the rank is known."""
     rank = ndims if rank is None else rank
     return TensorShape(None if rank is None else [None] * rank)
 
 
 def scalar() -> TensorShape:
+    """The shape without axes."""
     return TensorShape([])
 
 
 def vector(length: Any) -> TensorShape:
+    """The shape with one axis of this length."""
     return TensorShape([length])
 
 
 def matrix(rows: Any, cols: Any) -> TensorShape:
+    """The shape with these rows and columns."""
     return TensorShape([rows, cols])

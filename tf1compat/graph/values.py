@@ -48,6 +48,8 @@ def to_array(value: Any, dtype: DType | None = None) -> np.ndarray:
 def _from_python(value: Any) -> np.ndarray:
     try:
         array = np.asarray(value.as_list() if isinstance(value, TensorShape) else value)
+    except UnicodeDecodeError:  # NumPy would turn the bytes of a mixed list into text.
+        array = np.asarray(value, object)
     except ValueError:
         raise ValueError(f"Argument must be a dense tensor: {value!r:.200}") from None
     if array.dtype.kind == "O" and any(isinstance(item, Dimension) for item in array.flat):

@@ -29,14 +29,21 @@ from tf1compat.ops.strings import conversion
 
 
 def tables_initializer(name: str = "init_all_tables") -> Operation:
+    """An op that fills every table of the graph."""
     return ordering.group(*get_collection(GraphKeys.TABLE_INITIALIZERS), name=name)
 
 
 class TextFileIndex:
+    """The columns that stand for a whole line and for its number."""
+
     WHOLE_LINE, LINE_NUMBER = tables.WHOLE_LINE, tables.LINE_NUMBER
 
 
 class TableInitializerBase:
+    """The base of what fills a table."""
+
+    _shared_name: str | None = None  # Tables with the same one are a single resource.
+
     def __init__(self, key_dtype: Any, value_dtype: Any) -> None:
         self.key_dtype, self.value_dtype = dtypes.as_dtype(key_dtype), dtypes.as_dtype(value_dtype)
 
@@ -50,6 +57,8 @@ def _registered(initializer: Operation) -> Operation:
 
 
 class KeyValueTensorInitializer(TableInitializerBase):
+    """Fills a table from a tensor of keys and one of values."""
+
     def __init__(
         self,
         keys: Any,
@@ -71,6 +80,8 @@ class KeyValueTensorInitializer(TableInitializerBase):
 
 
 class TextFileInitializer(TableInitializerBase):
+    """Fills a table with an entry for each line of a file."""
+
     def __init__(
         self,
         filename: Any,
@@ -98,6 +109,9 @@ class TextFileInitializer(TableInitializerBase):
         self._name = name or "text_file_init"
         self._attrs: dict[str, Any] = {"key_index": key_index, "value_index": value_index}
         self._attrs |= {"vocab_size": vocab_size, "delimiter": delimiter}
+        if isinstance(path, str | bytes):
+            parts = os.fsdecode(path), *filter(None, [vocab_size]), key_index, value_index
+            self._shared_name = "_".join(map(str, ["hash_table", *parts]))
 
     def initialize(self, table: LookupInterface) -> Operation:
         if self._filename.op.type == "Const":
@@ -116,6 +130,7 @@ def TextFileIdTableInitializer(
     name: str = "text_file_id_table_init",
     key_dtype: Any = dtypes.string,
 ) -> TextFileInitializer:
+    """Fills a table from each line of a file to its number."""
     columns = key_dtype, key_column_index, dtypes.int64, value_column_index
     return TextFileInitializer(filename, *columns, vocab_size, delimiter, name)
 
@@ -128,11 +143,14 @@ def TextFileStringTableInitializer(
     delimiter: str = "\t",
     name: str = "text_file_string_table_init",
 ) -> TextFileInitializer:
+    """Fills a table from each line's number to its text."""
     columns = dtypes.int64, key_column_index, dtypes.string, value_column_index
     return TextFileInitializer(filename, *columns, vocab_size, delimiter, name)
 
 
 class LookupInterface:
+    """What all tables have: typed keys and values, `lookup` and `size`."""
+
     resource_handle: Tensor
     default_value: Tensor
 
@@ -176,10 +194,13 @@ class LookupInterface:
 
 
 class HashTable(LookupInterface):
+    """A table that is filled once, and may be shared by name."""
+
     def __init__(
         self, initializer: Any, default_value: Any, shared_name: Any = None, name: Any = None
     ) -> None:
         super().__init__(initializer.key_dtype, initializer.value_dtype)
+        shared_name = shared_name or getattr(initializer, "_shared_name", None)
         with init_scope():
             self.default_value = convert_to_tensor(default_value, self.value_dtype)
             self.default_value.set_shape([])
@@ -188,11 +209,15 @@ class HashTable(LookupInterface):
 
 
 class StaticHashTable(HashTable):
+    """A table that is filled once, and gives a default for other keys."""
+
     def __init__(self, initializer: Any, default_value: Any, name: str | None = None) -> None:
         super().__init__(initializer, default_value, name=name)
 
 
 class MutableHashTable(LookupInterface):
+    """A table whose entries runs can insert and remove."""
+
     def __init__(
         self,
         key_dtype: Any,
@@ -233,7 +258,14 @@ class _SavedTable(SaveableObject):
 
 
 class DenseHashTable(MutableHashTable):
-    @declare(refuses="empty_key", when=lambda key: np.ndim(key) > 0, lacks="vectors as keys")
+    """A MutableHashTable, with the arguments of TensorFlow's open-addressed one."""
+
+    @declare(
+        ignores="deleted_key initial_num_buckets",
+        refuses="empty_key",
+        when=lambda key: np.ndim(key) > 0,
+        lacks="vectors as keys",
+    )
     def __init__(
         self,
         key_dtype: Any,
@@ -257,6 +289,7 @@ FastHashSpec = HasherSpec("fasthash", None)
 
 
 def StrongHashSpec(key: Any) -> HasherSpec:
+    """Asks for the keyed hash, with a key of two integers."""
     if len(key) != 2:
         raise ValueError(f"key must have size 2, got {len(key)}.")
     return HasherSpec("stronghash", key)
@@ -321,6 +354,8 @@ class IdTableWithHashBuckets(LookupInterface):
 
 
 class StaticVocabularyTable(IdTableWithHashBuckets):
+    """A table of ids that hashes unknown keys into further ones."""
+
     def __init__(
         self, initializer: Any, num_oov_buckets: int, lookup_key_dtype: Any = None, name: Any = None
     ) -> None:
@@ -356,6 +391,7 @@ def index_table_from_file(
     value_column_index: int = tables.LINE_NUMBER,
     delimiter: str = "\t",
 ) -> Any:
+    """A table from the words in a file to their ids."""
     with name_scope(name, "string_to_index"), name_scope("hash_table"):
         how = key_column_index, value_column_index, vocab_size, delimiter, "table_init"
         initializer = TextFileIdTableInitializer(vocabulary_file, *how, _stored_as(key_dtype))
@@ -375,6 +411,7 @@ def index_table_from_tensor(
     name: str | None = None,
     mapping: Any = None,
 ) -> Any:
+    """A table from the given words to their positions."""
     with init_scope(), name_scope(name, "string_to_index"):
         keys = convert_to_tensor(mapping if vocabulary_list is None else vocabulary_list)
         if _stored_as(dtype) is not _stored_as(keys.dtype.base_dtype):
@@ -394,6 +431,7 @@ def index_to_string_table_from_file(
     value_column_index: int = tables.WHOLE_LINE,
     delimiter: str = "\t",
 ) -> HashTable:
+    """A table from ids to the words in a file."""
     with name_scope(name, "index_to_string"):
         how = key_column_index, value_column_index, vocab_size, delimiter, "table_init"
         initializer = TextFileStringTableInitializer(vocabulary_file, *how)
@@ -403,6 +441,7 @@ def index_to_string_table_from_file(
 def index_to_string_table_from_tensor(
     vocabulary_list: Any = None, default_value: Any = "UNK", name: Any = None, mapping: Any = None
 ) -> HashTable:
+    """A table from positions to the given words."""
     with init_scope(), name_scope(name, "index_to_string"):
         words = mapping if vocabulary_list is None else vocabulary_list
         words = convert_to_tensor(words, dtypes.string)
@@ -411,8 +450,10 @@ def index_to_string_table_from_tensor(
 
 
 def string_to_index(tensor: Any, mapping: Any, default_value: int = -1, name: Any = None) -> Any:
+    """The position of each of these words in `mapping`."""
     return index_table_from_tensor(mapping, default_value=default_value, name=name).lookup(tensor)
 
 
 def index_to_string(tensor: Any, mapping: Any, default_value: Any = "UNK", name: Any = None) -> Any:
+    """The word at each of these positions in `mapping`."""
     return index_to_string_table_from_tensor(mapping, default_value, name).lookup(tensor)

@@ -37,6 +37,8 @@ Features = Mapping[str, Any]
 
 
 class FeatureColumn:
+    """Says how a model reads one of its input features."""
+
     @property
     def name(self) -> str:
         return self.key  # type: ignore[attr-defined]
@@ -90,6 +92,8 @@ class Entries(NamedTuple):
 
 
 class CategoricalColumn(FeatureColumn):
+    """A column whose values are ids below a limit."""
+
     num_buckets: int
 
     def entries(self, features: Features) -> Entries:

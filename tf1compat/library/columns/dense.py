@@ -36,6 +36,8 @@ MakeVariable = Callable[..., Any]
 
 
 class DenseColumn(FeatureColumn):
+    """A column that gives a vector of numbers for each example."""
+
     @property
     def width(self) -> int:
         raise NotImplementedError
@@ -215,6 +217,7 @@ def shared_embedding_columns(
     *more: Any,
     **options: Any,
 ) -> list[SharedEmbeddingColumn]:
+    """Embedding columns that all read one table."""
     if len({each.num_buckets for each in categorical_columns}) != 1:
         raise ValueError("To share an embedding, all columns must have the same number of buckets.")
     names = sorted(each.name for each in categorical_columns)

@@ -60,6 +60,8 @@ def input_layer(
     cols_to_vars: dict[Any, Any] | None = None,
     cols_to_output_tensors: dict[Any, Tensor] | None = None,
 ) -> Tensor:
+    """The columns' dense values side by side, in the order of their names."""
+
     def part(column: Any, make: MakeVariable) -> Tensor:
         if not isinstance(column, DenseColumn):
             raise ValueError(
@@ -85,6 +87,8 @@ def linear_model(
     trainable: bool = True,
     cols_to_vars: dict[Any, Any] | None = None,
 ) -> Tensor:
+    """The sum of a weighted term for each column, and a bias."""
+
     def term(column: Any, make: MakeVariable) -> Tensor:
         if isinstance(column, CategoricalColumn):
             table = make("weights", (column.num_buckets, units), Zeros())
@@ -102,6 +106,7 @@ def linear_model(
 
 
 def make_parse_example_spec(feature_columns: Iterable[FeatureColumn]) -> dict[str, Any]:
+    """The features that `parse_example` must read for these columns."""
     spec: dict[str, Any] = {}
     for column in feature_columns:
         for key, config in column.parse_example_spec.items():

@@ -29,6 +29,8 @@ LARGEST = 2**63 - 1
 
 
 class Dataset(specs.Described):
+    """A sequence of nested tensors, made by a source and a chain of transformations."""
+
     def __init__(self, variant: Tensor, element_spec: Any, options: Options | None = None) -> None:
         self._variant_tensor, self.element_spec = variant, element_spec
         self._options = options or Options()
@@ -261,6 +263,8 @@ class Dataset(specs.Described):
 
 
 class DatasetSpec(specs.TensorSpec):
+    """The type of an element that is itself a dataset."""
+
     value_type = Dataset
 
     def __init__(self, element_spec: Any, dataset_shape: Any = ()) -> None:

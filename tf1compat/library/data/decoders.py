@@ -26,6 +26,8 @@ def _listed(value: Any) -> Any:
 
 
 class ItemHandler:
+    """Makes one item from some parsed features."""
+
     def __init__(self, keys: Any) -> None:
         self._keys = self.keys = nest.flatten(keys)
 
@@ -34,6 +36,8 @@ class ItemHandler:
 
 
 class ItemHandlerCallback(ItemHandler):
+    """Makes an item with the user's function."""
+
     def __init__(self, keys: Any, func: Callable[[Parsed], Any]) -> None:
         super().__init__(keys)
         self._func = func
@@ -43,6 +47,8 @@ class ItemHandlerCallback(ItemHandler):
 
 
 class BoundingBox(ItemHandler):
+    """Stacks four features into rows of ymin, xmin, ymax and xmax."""
+
     def __init__(self, keys: Sequence[str] | None = None, prefix: str = "") -> None:
         super().__init__([prefix + key for key in keys or ("ymin", "xmin", "ymax", "xmax")])
         if len(self.keys) != 4:
@@ -53,6 +59,8 @@ class BoundingBox(ItemHandler):
 
 
 class Tensor(ItemHandler):
+    """A feature as a dense tensor, reshaped if asked."""
+
     def __init__(
         self, tensor_key: str, shape_keys: Any = None, shape: Any = None, default_value: Any = 0
     ) -> None:
@@ -69,6 +77,8 @@ class Tensor(ItemHandler):
 
 
 class LookupTensor(Tensor):
+    """A feature, looked up in a table."""
+
     def __init__(
         self,
         tensor_key: str,
@@ -100,7 +110,9 @@ class BackupHandler(ItemHandler):
 
 
 class Image(ItemHandler):
-    @declare(refuses="repeated")
+    """Decodes an encoded or raw image from two features."""
+
+    @declare(refuses="repeated", ignores="dct_method")
     def __init__(
         self,
         image_key: str | None = None,
@@ -126,6 +138,8 @@ class Image(ItemHandler):
 
 
 class TFExampleDecoder:
+    """Parses an Example, and has each handler make its item."""
+
     def __init__(self, keys_to_features: Any, items_to_handlers: Mapping[str, Any]) -> None:
         self._keys_to_features, self._items_to_handlers = keys_to_features, items_to_handlers
 

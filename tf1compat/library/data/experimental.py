@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import functools
+import inspect
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes, nest, shapes
 from tf1compat.graph.build import constant, convert_to_tensor
 from tf1compat.graph.scopes import get_default_graph
@@ -27,20 +29,35 @@ _KEY = specs.TensorSpec([], dtypes.int64)
 def _deferred(transform: Function) -> Callable[..., Transformation]:
     """Turns transform(dataset, ...) into a function of the other arguments, for `apply`."""
 
-    @functools.wraps(transform, updated=())
+    @functools.wraps(transform)
     def bind(*arguments: Any, **options: Any) -> Transformation:
         return lambda dataset: transform(dataset, *arguments, **options)
 
-    del bind.__wrapped__
+    others = list(inspect.signature(transform).parameters.values())[1:]
+    bind.__signature__ = inspect.Signature(others)  # type: ignore[attr-defined]
     return bind
 
 
-unbatch = _deferred(Dataset.unbatch)
-enumerate_dataset = _deferred(Dataset.enumerate)
-batch_and_drop_remainder = _deferred(functools.partial(Dataset.batch, drop_remainder=True))
-padded_batch_and_drop_remainder = _deferred(
-    functools.partial(Dataset.padded_batch, drop_remainder=True)
-)
+def unbatch() -> Transformation:
+    """Splits each element along its first axis."""
+    return lambda dataset: dataset.unbatch()
+
+
+def enumerate_dataset(start: Any = 0) -> Transformation:
+    """Pairs each element with its position."""
+    return lambda dataset: dataset.enumerate(start)
+
+
+def batch_and_drop_remainder(batch_size: Any) -> Transformation:
+    """Batches, without a last one that is smaller."""
+    return lambda dataset: dataset.batch(batch_size, True)
+
+
+def padded_batch_and_drop_remainder(
+    batch_size: Any, padded_shapes: Any, padding_values: Any = None
+) -> Transformation:
+    """Padded batches, without a last one that is smaller."""
+    return lambda dataset: dataset.padded_batch(batch_size, padded_shapes, padding_values, True)
 
 
 @_deferred
@@ -52,6 +69,7 @@ def map_and_batch(
     drop_remainder: Any = False,
     num_parallel_calls: Any = None,
 ) -> Dataset:
+    """`map`, then `batch`."""
     if num_parallel_batches is not None and num_parallel_calls is not None:
         raise ValueError("`num_parallel_batches` and `num_parallel_calls` are mutually exclusive.")
     with get_default_graph().counted_as(4):
@@ -60,6 +78,7 @@ def map_and_batch(
 
 
 @_deferred
+@declare(ignores="sloppy buffer_output_elements prefetch_input_elements")
 def parallel_interleave(
     dataset: Dataset,
     map_func: Function,
@@ -69,6 +88,7 @@ def parallel_interleave(
     buffer_output_elements: Any = None,
     prefetch_input_elements: Any = None,
 ) -> Dataset:
+    """Takes elements in turn from the datasets that `map_func` makes."""
     with get_default_graph().counted_as(6):
         return dataset.interleave(map_func, cycle_length, block_length)
 
@@ -77,27 +97,34 @@ def parallel_interleave(
 def shuffle_and_repeat(
     dataset: Dataset, buffer_size: Any, count: Any = None, seed: Any = None
 ) -> Dataset:
+    """Repeats the dataset, in a new order each time."""
     size, epochs = recording.integer(buffer_size, "size"), recording.integer(count, "count", -1)
     return dataset._then("ShuffleAndRepeat", size, *recording.seeds(seed), epochs)
 
 
 @_deferred
+@declare(ignores="device")
 def prefetch_to_device(dataset: Dataset, device: Any, buffer_size: Any = None) -> Dataset:
+    """`prefetch`. JAX places the data."""
     return dataset.prefetch(buffer_size)
 
 
 @_deferred
+@declare(ignores="target_device source_device")
 def copy_to_device(dataset: Dataset, target_device: Any, source_device: Any = "/cpu:0") -> Dataset:
+    """Leaves the dataset as it is, since JAX places the data."""
     return dataset  # The step that uses an element puts it on its device.
 
 
 @_deferred
 def ignore_errors(dataset: Dataset) -> Dataset:
+    """Skips the elements that raise an error."""
     return dataset._then("IgnoreErrors")
 
 
 @_deferred
 def unique(dataset: Dataset) -> Dataset:
+    """Skips the elements that have come before."""
     if dataset.output_types not in (dtypes.int32, dtypes.int64, dtypes.string):
         raise TypeError("unique() only supports inputs with a single int32, int64 or string part.")
     return dataset._then("Unique")
@@ -105,12 +132,15 @@ def unique(dataset: Dataset) -> Dataset:
 
 @_deferred
 def take_while(dataset: Dataset, predicate: Function) -> Dataset:
+    """Ends before the first element that fails the predicate."""
     block = traced_scalar(predicate, dataset.element_spec, dtypes.bool, "predicate")
     return dataset._then("TakeWhile", function=block)
 
 
 @_deferred
 def scan(dataset: Dataset, initial_state: Any, scan_func: Function) -> Dataset:
+    """A `map` that carries a state from one element to the next."""
+
     def new_state(spec: Any) -> Any:
         if not isinstance(spec, tuple) or len(spec) != 2:
             raise TypeError("The scan function must return a pair: the new state and the output.")
@@ -131,6 +161,8 @@ def sliding_window_batch(
     window_shift: Any = None,
     window_stride: Any = 1,
 ) -> Dataset:
+    """Batches of neighbouring elements, which may overlap."""
+
     def batch(*parts: Any) -> Dataset:
         windows = specs.pack_sequence_as(dataset.element_spec, specs.flatten(parts))
         return Dataset.zip(windows).batch(window_size)
@@ -141,6 +173,8 @@ def sliding_window_batch(
 
 @_deferred
 def assert_element_shape(dataset: Dataset, expected_shapes: Any) -> Dataset:
+    """Checks the shapes of the elements, and makes them known."""
+
     def check(*element: Any) -> Any:
         pairs = zip(specs.flatten(element), nest.flatten_up_to(spec, expected_shapes))
         return specs.pack_sequence_as(spec, [grids.ensure_shape(*pair) for pair in pairs])
@@ -150,7 +184,9 @@ def assert_element_shape(dataset: Dataset, expected_shapes: Any) -> Dataset:
 
 
 @_deferred
+@declare(ignores="num_parallel_calls")
 def parse_example_dataset(dataset: Dataset, features: Any, num_parallel_calls: Any = 1) -> Dataset:
+    """Parses each batch of serialized Examples into a dict."""
     return dataset.map(lambda batch: parsing.parse_example(batch, features))
 
 
@@ -169,6 +205,7 @@ def group_by_window(
     window_size: Any = None,
     window_size_func: Function | None = None,
 ) -> Dataset:
+    """Collects elements by key, and passes each full window to `reduce_func`."""
     if (window_size is None) == (window_size_func is None):
         raise ValueError("Must pass either window_size or window_size_func.")
     key = _key(key_func, dataset.element_spec)
@@ -186,6 +223,7 @@ class Reducer(NamedTuple):
 
 @_deferred
 def group_by_reducer(dataset: Dataset, key_func: Function, reducer: Reducer) -> Dataset:
+    """Folds the elements of each key into one."""
     start = traced(reducer.init_func, _KEY)
     step, state = recording.traced_with_state(
         reducer.reduce_func, start.spec, dataset.element_spec, lambda state: state
@@ -208,6 +246,7 @@ def bucket_by_sequence_length(
     no_padding: bool = False,
     drop_remainder: bool = False,
 ) -> Dataset:
+    """Padded batches of elements with similar lengths."""
     if len(bucket_batch_sizes) != len(bucket_boundaries) + 1:
         raise ValueError("len(bucket_batch_sizes) must equal len(bucket_boundaries) + 1")
 
@@ -236,27 +275,32 @@ def bucket_by_sequence_length(
 
 
 def get_single_element(dataset: Dataset) -> Any:
+    """The only element of a dataset, as tensors."""
     types = specs.carried_types(dataset.element_spec)
     tensors = recording.record("SingleElement", [dataset._variant_tensor], types)
     return specs.decode(dataset.element_spec, tensors)
 
 
 def reduce_dataset(dataset: Dataset, reducer: Reducer) -> Any:
+    """Folds a whole dataset into one value with a Reducer."""
     return reducer.finalize_func(
         dataset.reduce(reducer.init_func(np.int64(0)), reducer.reduce_func)
     )
 
 
 def Counter(start: Any = 0, step: Any = 1, dtype: Any = dtypes.int64) -> Dataset:
+    """An endless arithmetic sequence."""
     first, gap = convert_to_tensor(start, dtype, "start"), convert_to_tensor(step, dtype, "step")
     return Dataset.range(LARGEST).map(lambda index: first + cast(index, dtype) * gap)
 
 
 def RandomDataset(seed: Any = None) -> Dataset:
+    """An endless sequence of random integers."""
     return source("Random", recording.seeds(seed), _KEY)
 
 
 def choose_from_datasets(datasets: Sequence[Dataset], choice_dataset: Dataset) -> Dataset:
+    """Takes each element from the dataset that the next choice names."""
     if not _KEY.is_compatible_with(choice_dataset.element_spec):
         raise TypeError("`choice_dataset` must be a dataset of scalar `tf.int64` tensors.")
     spec = functools.reduce(specs.common, map(specs.get_structure, datasets))
@@ -267,6 +311,8 @@ def choose_from_datasets(datasets: Sequence[Dataset], choice_dataset: Dataset) -
 def sample_from_datasets(
     datasets: Sequence[Dataset], weights: Any = None, seed: Any = None
 ) -> Dataset:
+    """Takes each element from a dataset chosen at random."""
+
     def choose(word: Any, weights: Any) -> Any:
         totals = reductions.cumsum(cast(weights, dtypes.float64))
         point = cast(word, dtypes.float64) / 2**32 * totals[-1]

@@ -22,10 +22,12 @@ define("MatchingFiles", _matches, lambda patterns: (None,), host=True, gradient=
 
 
 def matching_files(pattern: TensorLike, name: str | None = None) -> Tensor:
+    """The paths that match one or more glob patterns."""
     return apply("MatchingFiles", pattern, name=name)
 
 
 def match_filenames_once(pattern: TensorLike, name: str | None = None) -> Variable:
+    """A local variable that is initialized with the matching paths."""
     with name_scope(name, "matching_filenames", [pattern]) as scope:
         local = [GraphKeys.LOCAL_VARIABLES]
         return Variable(matching_files(pattern), False, local, validate_shape=False, name=scope)

@@ -123,6 +123,8 @@ def _attrs(spec: Any) -> dict[str, Any]:
 
 
 class Iterator(specs.Described):
+    """A position in a dataset, which each run of `get_next` advances."""
+
     def __init__(self, resource: Tensor, element_spec: Any, initializer: Any = None) -> None:
         self._iterator_resource, self.element_spec = resource, element_spec
         self._initializer = initializer
@@ -178,6 +180,7 @@ def _resource(spec: Any, shared_name: str | None) -> Tensor:
 
 
 def make_initializable_iterator(dataset: Any, shared_name: str | None = None) -> Iterator:
+    """An iterator that starts, or starts again, when its initializer runs."""
     with get_default_graph().counted_as(3):
         variant = dataset._optimized()._variant_tensor
     resource = _resource(dataset.element_spec, shared_name)
@@ -201,6 +204,8 @@ def make_one_shot_iterator(dataset: Any) -> Iterator:
 
 
 class Optional:
+    """A value that may be absent."""
+
     def __init__(self, variant: Tensor, value_structure: Any) -> None:
         self._variant, self.value_structure = variant, value_structure
 
@@ -214,6 +219,7 @@ class Optional:
 
 
 def get_next_as_optional(iterator: Iterator) -> Optional:
+    """The next element, or an empty Optional at the end."""
     spec = iterator.element_spec
     variant = apply("IteratorGetNextAsOptional", iterator._iterator_resource, **_attrs(spec))
     return Optional(variant, spec)

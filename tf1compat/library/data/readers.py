@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor
@@ -47,6 +48,7 @@ class _Files(Dataset):
 class _Records(_Files):
     _kind: str
 
+    @declare(ignores="buffer_size")
     def __init__(
         self,
         filenames: Any,
@@ -61,14 +63,21 @@ class _Records(_Files):
 
 
 class TextLineDataset(_Records):
+    """The lines of text files, without their endings."""
+
     _kind = "TextLine"
 
 
 class TFRecordDataset(_Records):
+    """The records of TFRecord files."""
+
     _kind = "TFRecord"
 
 
 class FixedLengthRecordDataset(_Files):
+    """Records of equal length from binary files."""
+
+    @declare(ignores="buffer_size")
     def __init__(
         self,
         filenames: Any,
@@ -88,6 +97,9 @@ class FixedLengthRecordDataset(_Files):
 
 
 class CsvDataset(_Files):
+    """The rows of CSV files, as tuples of scalars."""
+
+    @declare(ignores="buffer_size")
     def __init__(
         self,
         filenames: Any,

@@ -7,6 +7,7 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.formats import text
 from tf1compat.graph import dtypes
 from tf1compat.graph.build import constant
@@ -43,6 +44,7 @@ def _default_for(fields: list[bytes]) -> Any:
     return constant([batches.zero(dtype.numpy)], dtype)
 
 
+@declare(ignores="sloppy")
 def make_csv_dataset(
     file_pattern: Any,
     batch_size: Any,
@@ -65,6 +67,7 @@ def make_csv_dataset(
     compression_type: str | None = None,
     ignore_errors: bool = False,
 ) -> Dataset:
+    """Shuffled batches from CSV files, as dicts of columns."""
     paths = gfile.glob(file_pattern)
     if not paths:
         raise ValueError(f"No files match {file_pattern}.")
@@ -109,6 +112,7 @@ def make_csv_dataset(
     return records.batch(batch_size, num_epochs is None).map(named).prefetch(prefetch_buffer_size)
 
 
+@declare(ignores="parser_num_threads sloppy_ordering")
 def make_batched_features_dataset(
     file_pattern: Any,
     batch_size: Any,
@@ -126,6 +130,7 @@ def make_batched_features_dataset(
     sloppy_ordering: bool = False,
     drop_final_batch: bool = False,
 ) -> Dataset:
+    """Shuffled batches of parsed Examples from files."""
     if label_key is not None and label_key not in features:
         raise ValueError(f"The `label_key` provided ({label_key!r}) must be one of the `features`.")
     files = Dataset.list_files(file_pattern, shuffle, shuffle_seed)

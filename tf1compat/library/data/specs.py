@@ -18,26 +18,32 @@ from tf1compat.ops.sparsity.sparse import SparseTensor, as_sparse, is_sparse
 
 
 def is_sequence(value: Any) -> bool:
+    """Whether this is a tuple or a dict."""
     return isinstance(value, tuple | Mapping) and not is_sparse(value)
 
 
 def flatten(structure: Any) -> list[Any]:
+    """The leaves of an element. Here a list is a leaf."""
     if not is_sequence(structure):
         return [structure]
     return [leaf for child in nest.children(structure) for leaf in flatten(child)]
 
 
 def map_structure(func: Any, structure: Any) -> Any:
+    """Calls a function on corresponding leaves of elements."""
     if not is_sequence(structure):
         return func(structure)
     return nest.rebuild(structure, [map_structure(func, x) for x in nest.children(structure)])
 
 
 def pack_sequence_as(structure: Any, flat_sequence: Sequence[Any]) -> Any:
+    """Nests a flat list like the given element."""
     return nest.pack_sequence_as(map_structure(lambda leaf: None, structure), flat_sequence)
 
 
 class TensorSpec:
+    """The shape and type of a dense tensor."""
+
     value_type: Any = Tensor
 
     def __init__(self, shape: Any, dtype: Any = dtypes.float32, name: str | None = None) -> None:
@@ -93,6 +99,8 @@ class TensorSpec:
 
 
 class SparseTensorSpec(TensorSpec):
+    """The shape and type of a sparse tensor."""
+
     value_type = SparseTensor
 
     def __init__(self, shape: Any = None, dtype: Any = dtypes.float32) -> None:
@@ -175,18 +183,22 @@ def carried_types(specs: Any) -> list[DType]:
 
 
 def get_output_types(dataset_or_iterator: Any) -> Any:
+    """The dtype of each part of an element."""
     return map_structure(lambda spec: spec.dtype, dataset_or_iterator.element_spec)
 
 
 def get_output_shapes(dataset_or_iterator: Any) -> Any:
+    """The static shape of each part of an element."""
     return map_structure(lambda spec: spec.shape, dataset_or_iterator.element_spec)
 
 
 def get_output_classes(dataset_or_iterator: Any) -> Any:
+    """The class of each part of an element."""
     return map_structure(lambda spec: spec.value_type, dataset_or_iterator.element_spec)
 
 
 def get_structure(dataset_or_iterator: Any) -> Any:
+    """The spec of each part of an element."""
     return dataset_or_iterator.element_spec
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes
 from tf1compat.graph.build import convert_to_tensor, is_tensor
 from tf1compat.graph.folding import constant_value_as_shape
@@ -63,6 +64,7 @@ class Distribution:
     Its shapes come from `_batch_shape` and `_event_shape`, and their `_tensor` twins.
     """
 
+    @declare(ignores="graph_parents")
     def __init__(
         self,
         dtype: Any,
@@ -214,6 +216,8 @@ _divergences: dict[tuple[type, type], Callable[..., Tensor]] = {}
 
 
 class RegisterKL:
+    """Decorates the function that gives the KL divergence between two classes."""
+
     def __init__(self, dist_cls_a: type, dist_cls_b: type) -> None:
         self._pair = dist_cls_a, dist_cls_b
 
@@ -230,6 +234,7 @@ def kl_divergence(
     allow_nan_stats: bool = True,
     name: Any = None,
 ) -> Tensor:
+    """The KL divergence KL(a || b), in closed form."""
     kinds = type(distribution_a), type(distribution_b)
     for pair in itertools.product(*(kind.__mro__ for kind in kinds)):
         if pair in _divergences:

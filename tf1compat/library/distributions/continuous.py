@@ -79,6 +79,8 @@ class _Shifted(Parametric):
 
 
 class Normal(_Shifted):
+    """The Gaussian distribution, by mean and standard deviation."""
+
     _standard_entropy = 0.5 + LOG_ROOT_TWO_PI
 
     def _sample_n(self, n: Any, seed: int | None = None) -> Tensor:
@@ -106,6 +108,8 @@ def _between_normals(a: Normal, b: Normal, name: Any = None) -> Tensor:
 
 
 class Laplace(_Shifted):
+    """A density that falls exponentially on both sides of `loc`."""
+
     _standard_stddev, _standard_entropy = math.sqrt(2), 1 + math.log(2)
 
     def _sample_n(self, n: Any, seed: int | None = None) -> Tensor:
@@ -122,6 +126,8 @@ class Laplace(_Shifted):
 
 
 class Logistic(_Shifted):
+    """The distribution whose CDF is a shifted and scaled sigmoid."""
+
     _standard_stddev, _standard_entropy = math.pi / math.sqrt(3), 2.0
 
     def _sample_n(self, n: Any, seed: int | None = None) -> Tensor:
@@ -140,6 +146,8 @@ class Logistic(_Shifted):
 
 
 class StudentT(_Shifted):
+    """Student's t distribution, shifted and scaled."""
+
     def __init__(
         self,
         df: TensorLike,
@@ -187,6 +195,8 @@ class StudentT(_Shifted):
 
 
 class Uniform(Parametric):
+    """A constant density from `low` up to `high`."""
+
     def __init__(
         self,
         low: TensorLike = 0.0,
@@ -222,6 +232,8 @@ class Uniform(Parametric):
 
 
 class Gamma(Parametric):
+    """The Gamma distribution, by concentration and rate."""
+
     def __init__(
         self,
         concentration: TensorLike,
@@ -264,6 +276,8 @@ def _between_gammas(a: Gamma, b: Gamma, name: Any = None) -> Tensor:
 
 
 class Exponential(Gamma):
+    """Waiting times between events that come at a constant rate."""
+
     def __init__(
         self,
         rate: TensorLike,
@@ -285,6 +299,8 @@ class Exponential(Gamma):
 
 
 class Beta(Parametric):
+    """The Beta distribution on the interval from 0 to 1."""
+
     def __init__(
         self,
         concentration1: TensorLike = None,

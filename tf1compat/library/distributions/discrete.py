@@ -60,6 +60,8 @@ class _Odds(Parametric):
 
 
 class Bernoulli(_Odds):
+    """A coin that gives 1 or 0."""
+
     def _sample_n(self, n: Any, seed: int | None = None) -> Tensor:
         draws = random_uniform(self._draws_shape(n), dtype=self.probs.dtype, seed=seed)
         return cast(draws < self.probs, self.dtype)
@@ -107,6 +109,8 @@ class _Classes(_Odds):
 
 
 class Categorical(_Classes):
+    """One of several classes, as an index."""
+
     def _adopt_odds(self, arguments: dict[str, Any]) -> None:
         super()._adopt_odds(arguments)
         # TensorFlow works out the shapes at once.
@@ -133,6 +137,8 @@ class Categorical(_Classes):
 
 
 class OneHotCategorical(_Classes):
+    """One of several classes, as a one-hot vector."""
+
     _event_axes = 1
     _entropy = Categorical._entropy
 
@@ -159,6 +165,8 @@ def _between_categoricals(a: _Classes, b: _Classes, name: Any = None) -> Tensor:
 
 
 class Multinomial(_Classes):
+    """How often each class comes in `total_count` draws."""
+
     _event_axes = 1
 
     def __init__(
@@ -205,6 +213,8 @@ class Multinomial(_Classes):
 
 
 class Poisson(Parametric):
+    """The number of events that come at a constant rate."""
+
     _reparameterization = NOT_REPARAMETERIZED
 
     def __init__(
@@ -256,6 +266,8 @@ class _Relaxed(_Odds):
 
 
 class RelaxedBernoulli(_Relaxed):
+    """A differentiable stand-in for a coin, with values between 0 and 1."""
+
     def _odds(self) -> Logistic:
         return Logistic(self.logits / self.temperature, 1 / self.temperature)
 
@@ -267,6 +279,8 @@ class RelaxedBernoulli(_Relaxed):
 
 
 class ExpRelaxedOneHotCategorical(_Relaxed):
+    """The logarithm of a RelaxedOneHotCategorical."""
+
     _parameter_axes = _event_axes = 1
 
     def _sample_n(self, n: Any, seed: int | None = None) -> Tensor:
@@ -283,6 +297,8 @@ class ExpRelaxedOneHotCategorical(_Relaxed):
 
 
 class RelaxedOneHotCategorical(ExpRelaxedOneHotCategorical):
+    """The Gumbel-softmax distribution on the simplex."""
+
     def _sample_n(self, n: Any, seed: int | None = None) -> Tensor:
         return exp(super()._sample_n(n, seed))
 

@@ -28,6 +28,7 @@ def percentile(
     validate_args: bool = False,
     name: str | None = None,
 ) -> Tensor:
+    """The value below which `q` percent of the elements lie."""
     rounding = _ROUNDINGS.get(interpolation or "nearest")
     if rounding is None:
         raise ValueError(f"Argument 'interpolation' must be in {set(_ROUNDINGS)}.")
@@ -55,6 +56,7 @@ def percentile(
 
 
 def softplus_inverse(x: Any, name: str | None = None) -> Tensor:
+    """The value whose softplus is `x`."""
     with name_scope(name, "softplus_inverse", [x]):
         x = convert_to_tensor(x)
         return x + el.log(-el.expm1(-x))

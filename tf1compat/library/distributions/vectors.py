@@ -29,6 +29,8 @@ from tf1compat.ops.randomness.sampling import random_gamma
 
 
 class Dirichlet(Parametric):
+    """The Dirichlet distribution over vectors of probabilities."""
+
     _parameter_axes = _event_axes = 1
 
     def __init__(
@@ -137,6 +139,8 @@ def _between_normals(a: _MultivariateNormal, b: _MultivariateNormal, name: Any =
 
 
 class MultivariateNormalDiag(_MultivariateNormal):
+    """A Gaussian vector with independent entries."""
+
     def __init__(
         self,
         loc: TensorLike = None,
@@ -155,6 +159,8 @@ class MultivariateNormalDiag(_MultivariateNormal):
 
 
 class MultivariateNormalTriL(_MultivariateNormal):
+    """A Gaussian vector, by the Cholesky factor of its covariance."""
+
     def __init__(
         self,
         loc: TensorLike = None,
@@ -173,6 +179,8 @@ class MultivariateNormalTriL(_MultivariateNormal):
 
 
 class MultivariateNormalFullCovariance(MultivariateNormalTriL):
+    """A Gaussian vector, by its covariance matrix."""
+
     def __init__(
         self,
         loc: TensorLike = None,
@@ -245,6 +253,8 @@ def _between_independents(a: Independent, b: Independent, name: Any = None) -> T
 
 
 class Mixture(Distribution):
+    """Draws from the component that a Categorical picks."""
+
     def __init__(
         self,
         cat: Any,

@@ -27,6 +27,7 @@ def _also(old: Callable[..., Any], *keywords: str) -> Callable[[Any], Any]:
             is_old = kwargs.keys() & keywords or (args and isinstance(args[0], numbers.Integral))
             return (old if is_old else new)(*args, **kwargs)
 
+        either.__module__ = __name__  # Where pickle finds it.
         either.takes_old_arguments = True  # type: ignore[attr-defined]
         return either
 
@@ -56,8 +57,10 @@ def reverse(tensor: Any, axis: Any = None, name: str | None = None, dims: Any = 
 def batch_matmul(
     x: Any, y: Any, adj_x: bool = False, adj_y: bool = False, name: str | None = None
 ) -> Tensor:
+    """`matmul`, under its old name for stacks of matrices."""
     return products.matmul(x, y, adjoint_a=adj_x, adjoint_b=adj_y, name=name)
 
 
 def op_scope(values: Any, name: str | None, default_name: str | None = None) -> Any:
+    """`name_scope`, with its arguments in the old order."""
     return name_scope(name, default_name, values)

@@ -42,6 +42,7 @@ def _copy(url: str, path: str) -> None:
 
 
 def maybe_download(filename: str, work_directory: str, source_url: str) -> str:
+    """The path of a file, which is downloaded first if it is missing."""
     path = os.path.join(work_directory, filename)
     if not os.path.exists(path):
         download(path, [source_url])

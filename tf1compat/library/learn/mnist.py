@@ -11,6 +11,7 @@ from typing import IO, Any, NamedTuple
 
 import numpy as np
 
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes
 from tf1compat.ops.randomness.random import get_seed
 
@@ -38,7 +39,23 @@ class Datasets(NamedTuple):
     test: Any
 
 
+def _as_examples(images: Any, dtype: Any, as_rows: bool) -> Any:
+    images = images.reshape(len(images), math.prod(images.shape[1:])) if as_rows else images
+    return images if dtype == dtypes.uint8 else np.multiply(images, 1 / 255, dtype=np.float32)
+
+
 class DataSet:
+    """Images and labels, served in batches that run on from one epoch into the next."""
+
+    # Programs read and replace the private attributes, so they have TensorFlow's names.
+    _epochs_completed = _index_in_epoch = 0
+    _num_examples = 10_000  # What fake data claims to have.
+
+    images = property(lambda self: self._images)
+    labels = property(lambda self: self._labels)
+    num_examples = property(lambda self: self._num_examples)
+    epochs_completed = property(lambda self: self._epochs_completed)
+
     def __init__(
         self,
         images: Any,
@@ -49,54 +66,42 @@ class DataSet:
         reshape: bool = True,
         seed: int | None = None,
     ) -> None:
-        graph_seed, own_seed = get_seed(seed)
-        np.random.seed(graph_seed if seed is None else own_seed)
         dtype = dtypes.as_dtype(dtype).base_dtype
         if dtype not in (dtypes.uint8, dtypes.float32):
-            raise TypeError(f"Invalid image dtype {dtype!r}, expected uint8 or float32")
+            raise TypeError(f"Images can be served as uint8 or float32, not as {dtype.name}.")
+        self._images, self._labels, self.one_hot = images, labels, one_hot
         if not fake_data:
             if len(images) != len(labels):
-                raise AssertionError(f"images.shape: {images.shape} labels.shape: {labels.shape}")
-            if reshape:
-                images = images.reshape(len(images), math.prod(images.shape[1:]))
-            if dtype == dtypes.float32:
-                images = np.multiply(images, 1 / 255, dtype=np.float32)
-        # Programs read and replace these private attributes, so they have TensorFlow's names.
-        self._images, self._labels, self.one_hot = images, labels, one_hot
-        self._num_examples = 10_000 if fake_data else len(images)
-        self._epochs_completed = self._index_in_epoch = 0
-
-    images = property(lambda self: self._images)
-    labels = property(lambda self: self._labels)
-    num_examples = property(lambda self: self._num_examples)
-    epochs_completed = property(lambda self: self._epochs_completed)
+                raise AssertionError(f"There are {len(images)} images but {len(labels)} labels.")
+            self._images, self._num_examples = _as_examples(images, dtype, reshape), len(images)
+        # This decides the program's later draws from NumPy too.
+        np.random.seed(get_seed(seed)[seed is not None])
 
     def next_batch(
         self, batch_size: int, fake_data: bool = False, shuffle: bool = True
     ) -> tuple[Any, Any]:
+        """The next images and their labels. With `shuffle`, each epoch has an order of its own."""
         if fake_data:
-            label = [1] + [0] * 9 if self.one_hot else 0
-            return [[1] * 784] * batch_size, [label] * batch_size
-        if shuffle and self._epochs_completed == self._index_in_epoch == 0:
-            self._shuffle()
-        left = self._num_examples - self._index_in_epoch
-        if batch_size <= left:
-            return self._take(batch_size)
-        last_images, last_labels = self._take(left)
-        self._epochs_completed, self._index_in_epoch = self._epochs_completed + 1, 0
+            return [[1] * 784] * batch_size, [[1] + [0] * 9 if self.one_hot else 0] * batch_size
+        if not (self._epochs_completed or self._index_in_epoch):
+            self._rearrange(shuffle)
+        arrays = self._images, self._labels
+        rows: Any = slice(self._index_in_epoch, self._index_in_epoch + batch_size)
+        self._index_in_epoch = rows.stop
+        if rows.stop > self._num_examples:
+            self._epochs_completed += 1
+            self._index_in_epoch -= self._num_examples
+            opening = self._rearrange(shuffle)[: self._index_in_epoch]
+            rows = np.r_[rows.start : self._num_examples, opening]
+        return arrays[0][rows], arrays[1][rows]
+
+    def _rearrange(self, shuffle: bool) -> np.ndarray:
+        """Puts the examples in the order of a new epoch, and returns where each came from."""
+        order = np.arange(self._num_examples)
         if shuffle:
-            self._shuffle()
-        images, labels = self._take(batch_size - left)
-        return np.concatenate([last_images, images]), np.concatenate([last_labels, labels])
-
-    def _take(self, count: int) -> tuple[Any, Any]:
-        rows = slice(self._index_in_epoch, self._index_in_epoch + count)
-        self._index_in_epoch += count
-        return self._images[rows], self._labels[rows]
-
-    def _shuffle(self) -> None:
-        order = np.random.permutation(self._num_examples)
-        self._images, self._labels = self._images[order], self._labels[order]
+            np.random.shuffle(order)
+            self._images, self._labels = self._images[order], self._labels[order]
+        return order
 
 
 def _parse_idx(file: IO[bytes], rank: int) -> np.ndarray:
@@ -117,15 +122,18 @@ def _read_idx(path: str) -> np.ndarray:
 
 
 def extract_images(f: IO[bytes]) -> np.ndarray:
+    """The images of a gzipped IDX file, with an axis for one channel."""
     return _parse_idx(f, 3)[..., None]
 
 
 def extract_labels(f: IO[bytes], one_hot: bool = False, num_classes: int = 10) -> np.ndarray:
+    """The labels of a gzipped IDX file."""
     labels = _parse_idx(f, 1)
     return dense_to_one_hot(labels, num_classes) if one_hot else labels
 
 
 def dense_to_one_hot(labels_dense: np.ndarray, num_classes: int) -> np.ndarray:
+    """A one-hot row for each label."""
     return np.eye(num_classes)[labels_dense.ravel()]
 
 
@@ -157,6 +165,7 @@ def read_data_sets(
     seed: int | None = None,
     source_url: str | None = DEFAULT_SOURCE_URL,
 ) -> Datasets:
+    """The training, validation and test sets, downloaded to `train_dir` if need be."""
     if fake_data:
         return Datasets(*(DataSet([], [], True, one_hot, dtype, seed=seed) for _ in range(3)))
     arrays = []
@@ -177,9 +186,11 @@ def read_data_sets(
 
 
 def load_mnist(train_dir: str = "MNIST-data") -> Datasets:
+    """`read_data_sets`, with a default folder."""
     return read_data_sets(train_dir)
 
 
+@declare(ignores="size test_with_fake_data")
 def load_dataset(name: str, size: str = "small", test_with_fake_data: bool = False) -> Datasets:
     """The other arguments concern only data sets that we lack."""
     if name != "mnist":
@@ -197,6 +208,7 @@ def load_data(path: str = "mnist.npz") -> tuple[tuple[Any, Any], tuple[Any, Any]
 
 
 def load_fashion_data() -> tuple[tuple[Any, Any], tuple[Any, Any]]:
+    """Fashion-MNIST, as Keras's pairs of training and test arrays."""
     folder = os.path.expanduser(os.path.join(_KERAS_FOLDER, "fashion-mnist"))
     return _as_keras_arrays(_fetch(folder, _FASHION_URL))
 

@@ -20,10 +20,12 @@ def _load(filename: str, skip: int, target_dtype: Any, features_dtype: Any, colu
 def load_csv_with_header(
     filename: str, target_dtype: Any, features_dtype: Any, target_column: int = -1
 ) -> Dataset:
+    """Features and targets from a CSV file whose first row gives their numbers."""
     return _load(filename, 1, target_dtype, features_dtype, target_column)
 
 
 def load_csv_without_header(
     filename: str, target_dtype: Any, features_dtype: Any, target_column: int = -1
 ) -> Dataset:
+    """Features and targets from a CSV file of only data."""
     return _load(filename, 0, target_dtype, features_dtype, target_column)

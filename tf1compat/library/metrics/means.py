@@ -28,11 +28,13 @@ def weighted_mean(values: Any, weights: Any) -> Metric:
 
 @metric("mean", ops=20)
 def mean(values: Any, weights: Any = None) -> Metric:
+    """The weighted mean of all values so far."""
     return weighted_mean(values, weights)
 
 
 @metric("mean")
 def mean_tensor(values: Any, weights: Any = None) -> Metric:
+    """The weighted mean so far of each element."""
     values = el.to_float(values)
     weights = spread_over(weights, values)
     total = running_total("total_tensor", values * weights)
@@ -41,27 +43,32 @@ def mean_tensor(values: Any, weights: Any = None) -> Metric:
 
 @metric("accuracy", ops=22)
 def accuracy(labels: Any, predictions: Any, weights: Any = None) -> Metric:
+    """The share of predictions that equal their labels."""
     labels, predictions = paired(labels, predictions)
     return weighted_mean(el.equal(el.cast(predictions, labels.dtype), labels), weights)
 
 
 @metric("percentage_below_threshold")
 def percentage_below(values: Any, threshold: Any, weights: Any = None) -> Metric:
+    """The share of values that are less than the threshold, from 0 to 1."""
     return weighted_mean(el.less(values, threshold), weights)
 
 
 @metric("mean_absolute_error", ops=22)
 def mean_absolute_error(labels: Any, predictions: Any, weights: Any = None) -> Metric:
+    """The mean distance between predictions and labels."""
     return weighted_mean(el.abs_(el.subtract(*paired(labels, predictions))), weights)
 
 
 @metric("mean_squared_error", ops=21)
 def mean_squared_error(labels: Any, predictions: Any, weights: Any = None) -> Metric:
+    """The mean squared difference between predictions and labels."""
     return weighted_mean(el.squared_difference(*paired(labels, predictions)), weights)
 
 
 @metric("root_mean_squared_error")
 def root_mean_squared_error(labels: Any, predictions: Any, weights: Any = None) -> Metric:
+    """The square root of `mean_squared_error`."""
     return derived(
         el.sqrt, weighted_mean(el.squared_difference(*paired(labels, predictions)), weights)
     )
@@ -69,12 +76,14 @@ def root_mean_squared_error(labels: Any, predictions: Any, weights: Any = None) 
 
 @metric("mean_relative_error")
 def mean_relative_error(labels: Any, predictions: Any, normalizer: Any, weights: Any = None) -> Any:
+    """The mean absolute error, each divided by its `normalizer`."""
     errors = el.abs_(el.subtract(*paired(labels, predictions)))
     return weighted_mean(el.div_no_nan(*paired(errors, normalizer)), weights)
 
 
 @metric("mean_cosine_distance")
 def mean_cosine_distance(labels: Any, predictions: Any, dim: int, weights: Any = None) -> Metric:
+    """The mean of one less the dot product of unit vectors."""
     cosines = reduce_sum(el.multiply(*paired(labels, predictions)), [dim], True)
     return derived(lambda cosine: 1 - cosine, weighted_mean(cosines, weights))
 
@@ -91,6 +100,7 @@ def _flat_classes(labels: Any, predictions: Any, weights: Any, dtype: str) -> li
 def mean_per_class_accuracy(
     labels: Any, predictions: Any, num_classes: int, weights: Any = None
 ) -> Metric:
+    """The accuracy within each class, averaged over the classes."""
     labels, predictions, weights = _flat_classes(labels, predictions, weights, "float32")
     hits = weights * el.to_float(el.equal(labels, predictions))
     total = running_total("total", segments.unsorted_segment_sum(weights, labels, num_classes))
@@ -101,6 +111,7 @@ def mean_per_class_accuracy(
 
 @metric("mean_iou")
 def mean_iou(labels: Any, predictions: Any, num_classes: int, weights: Any = None) -> Metric:
+    """Intersection over union, averaged over the classes that occur."""
     labels, predictions, weights = _flat_classes(labels, predictions, weights, "float64")
     cells = joining.stack([labels, predictions], 1)
     batch = scatter_nd(cells, weights, [num_classes, num_classes])

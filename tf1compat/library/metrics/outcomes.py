@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 from tf1compat.graph.build import constant
@@ -30,31 +29,61 @@ def _found(outcome: str, labels: Tensor, predictions: Tensor) -> Tensor:
     return el.to_float(el.equal(labels, label) & el.equal(predictions, prediction))
 
 
-def _counter(outcome: str) -> Callable[..., Metric]:
-    @metric(outcome)
-    def count(labels: Any, predictions: Any, weights: Any = None) -> Metric:
-        found = _found(outcome, *paired(el.cast(labels, "bool"), el.cast(predictions, "bool")))
-        return running_total("count", reduce_sum(found * spread_over(weights, found)))
-
-    return count
+def _counted(outcome: str, labels: Any, predictions: Any, weights: Any) -> Metric:
+    found = _found(outcome, *paired(el.cast(labels, "bool"), el.cast(predictions, "bool")))
+    return running_total("count", reduce_sum(found * spread_over(weights, found)))
 
 
-true_positives, false_negatives, true_negatives, false_positives = map(_counter, _OUTCOMES)
+@metric("true_positives")
+def true_positives(labels: Any, predictions: Any, weights: Any = None) -> Metric:
+    """The total weight of the examples that are yes and are predicted so."""
+    return _counted("true_positives", labels, predictions, weights)
 
 
-def _share(scope: str, part: Any, rest: Any) -> Callable[..., Metric]:
-    @metric(scope, ops=46)
-    def share(labels: Any, predictions: Any, weights: Any = None) -> Metric:
-        counts = [count(labels, predictions, weights) for count in (part, rest)]
-        return derived(lambda a, b: el.div_no_nan(a, a + b), *counts)
-
-    return share
+@metric("false_negatives")
+def false_negatives(labels: Any, predictions: Any, weights: Any = None) -> Metric:
+    """The total weight of the examples that are yes but are predicted no."""
+    return _counted("false_negatives", labels, predictions, weights)
 
 
-precision = _share("precision", true_positives, false_positives)
-recall = _share("recall", true_positives, false_negatives)
-false_positive_rate = _share("false_positive_rate", false_positives, true_negatives)
-false_negative_rate = _share("false_negative_rate", false_negatives, true_positives)
+@metric("true_negatives")
+def true_negatives(labels: Any, predictions: Any, weights: Any = None) -> Metric:
+    """The total weight of the examples that are no and are predicted so."""
+    return _counted("true_negatives", labels, predictions, weights)
+
+
+@metric("false_positives")
+def false_positives(labels: Any, predictions: Any, weights: Any = None) -> Metric:
+    """The total weight of the examples that are no but are predicted yes."""
+    return _counted("false_positives", labels, predictions, weights)
+
+
+def _share(part: Any, rest: Any, *inputs: Any) -> Metric:
+    return derived(lambda a, b: el.div_no_nan(a, a + b), part(*inputs), rest(*inputs))
+
+
+@metric("precision", ops=46)
+def precision(labels: Any, predictions: Any, weights: Any = None) -> Metric:
+    """The share of predicted positives that are right."""
+    return _share(true_positives, false_positives, labels, predictions, weights)
+
+
+@metric("recall", ops=46)
+def recall(labels: Any, predictions: Any, weights: Any = None) -> Metric:
+    """The share of positive examples that are found."""
+    return _share(true_positives, false_negatives, labels, predictions, weights)
+
+
+@metric("false_positive_rate", ops=46)
+def false_positive_rate(labels: Any, predictions: Any, weights: Any = None) -> Metric:
+    """The share of negative examples that are predicted positive."""
+    return _share(false_positives, true_negatives, labels, predictions, weights)
+
+
+@metric("false_negative_rate", ops=46)
+def false_negative_rate(labels: Any, predictions: Any, weights: Any = None) -> Metric:
+    """The share of positive examples that are missed."""
+    return _share(false_negatives, true_positives, labels, predictions, weights)
 
 
 def _by_threshold(
@@ -77,25 +106,57 @@ def _by_threshold(
     return [totals[outcome] for outcome in outcomes]
 
 
-def _at_thresholds(scope: str, *outcomes: str) -> Callable[..., Metric]:
-    """One outcome's counts, or the share of the first of two."""
-
-    @metric(scope)
-    def counts(labels: Any, predictions: Any, thresholds: Any, weights: Any = None) -> Metric:
-        found = _by_threshold(labels, predictions, thresholds, weights, outcomes)
-        return found[0] if len(found) == 1 else derived(lambda a, b: a / (_TINY + a + b), *found)
-
-    return counts
+@metric("true_positives")
+def true_positives_at_thresholds(
+    labels: Any, predictions: Any, thresholds: Any, weights: Any = None
+) -> Metric:
+    """`true_positives` for each threshold, above which a prediction means yes."""
+    return _by_threshold(labels, predictions, thresholds, weights, ["true_positives"])[0]
 
 
-true_positives_at_thresholds = _at_thresholds("true_positives", "true_positives")
-false_negatives_at_thresholds = _at_thresholds("false_negatives", "false_negatives")
-true_negatives_at_thresholds = _at_thresholds("true_negatives", "true_negatives")
-false_positives_at_thresholds = _at_thresholds("false_positives", "false_positives")
-precision_at_thresholds = _at_thresholds(
-    "precision_at_thresholds", "true_positives", "false_positives"
-)
-recall_at_thresholds = _at_thresholds("recall_at_thresholds", "true_positives", "false_negatives")
+@metric("false_negatives")
+def false_negatives_at_thresholds(
+    labels: Any, predictions: Any, thresholds: Any, weights: Any = None
+) -> Metric:
+    """`false_negatives` for each threshold, above which a prediction means yes."""
+    return _by_threshold(labels, predictions, thresholds, weights, ["false_negatives"])[0]
+
+
+@metric("true_negatives")
+def true_negatives_at_thresholds(
+    labels: Any, predictions: Any, thresholds: Any, weights: Any = None
+) -> Metric:
+    """`true_negatives` for each threshold, above which a prediction means yes."""
+    return _by_threshold(labels, predictions, thresholds, weights, ["true_negatives"])[0]
+
+
+@metric("false_positives")
+def false_positives_at_thresholds(
+    labels: Any, predictions: Any, thresholds: Any, weights: Any = None
+) -> Metric:
+    """`false_positives` for each threshold, above which a prediction means yes."""
+    return _by_threshold(labels, predictions, thresholds, weights, ["false_positives"])[0]
+
+
+def _found_share(miss: str, labels: Any, predictions: Any, thresholds: Any, weights: Any) -> Metric:
+    counts = _by_threshold(labels, predictions, thresholds, weights, ["true_positives", miss])
+    return derived(lambda a, b: a / (_TINY + a + b), *counts)
+
+
+@metric("precision_at_thresholds")
+def precision_at_thresholds(
+    labels: Any, predictions: Any, thresholds: Any, weights: Any = None
+) -> Metric:
+    """`precision` for each threshold, above which a prediction means yes."""
+    return _found_share("false_positives", labels, predictions, thresholds, weights)
+
+
+@metric("recall_at_thresholds")
+def recall_at_thresholds(
+    labels: Any, predictions: Any, thresholds: Any, weights: Any = None
+) -> Metric:
+    """`recall` for each threshold, above which a prediction means yes."""
+    return _found_share("false_negatives", labels, predictions, thresholds, weights)
 
 
 def _even_thresholds(count: int, last: float = 1 + _TINY) -> list[float]:
@@ -136,6 +197,7 @@ def auc(
     summation_method: str = "trapezoidal",
     thresholds: Any = None,
 ) -> Metric:
+    """The area under the ROC or precision-recall curve, from counts at thresholds."""
     if curve not in ("ROC", "PR"):
         raise ValueError(f"curve must be either ROC or PR, {curve} unknown")
     if summation_method not in ("trapezoidal", "careful_interpolation", "minoring", "majoring"):
@@ -172,6 +234,7 @@ def sensitivity_at_specificity(
     weights: Any = None,
     num_thresholds: int = 200,
 ) -> Metric:
+    """The sensitivity at the threshold that comes nearest to this specificity."""
     tp, fn, tn, fp = _by_threshold(labels, predictions, _even_thresholds(num_thresholds), weights)
     return _rate_where(specificity, [tn, fp, tp, fn], ties_go_last=False)
 
@@ -184,6 +247,7 @@ def specificity_at_sensitivity(
     weights: Any = None,
     num_thresholds: int = 200,
 ) -> Metric:
+    """The specificity at the threshold that comes nearest to this sensitivity."""
     counts = _by_threshold(
         labels, predictions, _even_thresholds(num_thresholds, 1 - _TINY), weights
     )
@@ -192,6 +256,8 @@ def specificity_at_sensitivity(
 
 @metric("f1")
 def f1_score(labels: Any, predictions: Any, weights: Any = None, num_thresholds: int = 200) -> Any:
+    """The best harmonic mean of precision and recall over all thresholds."""
+
     def best(tp: Tensor, fn: Tensor, fp: Tensor) -> Tensor:
         exact, complete = tp / (_TINY + tp + fp), tp / (_TINY + tp + fn)
         return reduce_max(2 * exact * complete / (exact + complete + _TINY))

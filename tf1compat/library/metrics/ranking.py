@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 from tf1compat.graph.build import convert_to_tensor
@@ -45,39 +44,54 @@ def _total(name: str, per_example: Tensor, weights: Any) -> Metric:
     return running_total(name, reduce_sum(per_example))
 
 
-def _at_k(kind: str, miss: str) -> tuple[Callable[..., Metric], Callable[..., Metric]]:
-    def share(labels: Any, guesses: Any, k: Any, class_id: Any, weights: Any) -> Metric:
-        guesses = el.to_int64(guesses)
-        labels = _label_rows(labels, guesses)
-        ids, others = (guesses, labels) if kind == "precision" else (labels, guesses)
-        members = _members(ids, class_id)
-        hits = reduce_sum(members * el.to_double(reduce_any(_matches(ids, others), -1)), -1)
-        suffix = f"_at_{k or 'k'}" + f"_class{class_id}" * (class_id is not None)
-        right = _total(f"true_positive{suffix}", hits, weights)
-        wrong = _total(miss + suffix, reduce_sum(members, -1) - hits, weights)
-        return derived(lambda a, b: a / (a + b), right, wrong)
-
-    @metric(kind + "_at_{k}_class{class_id}")
-    def of_scores(
-        labels: Any, predictions: Any, k: int, class_id: Any = None, weights: Any = None
-    ) -> Metric:
-        return share(labels, top_k(predictions, k).indices, k, class_id, weights)
-
-    @metric(kind + "_at_{k}_class{class_id}")
-    def of_ids(
-        labels: Any, predictions_idx: Any, k: Any = None, class_id: Any = None, weights: Any = None
-    ) -> Metric:
-        return share(labels, predictions_idx, k, class_id, weights)
-
-    return of_scores, of_ids
+def _share(kind: str, labels: Any, guesses: Any, k: Any, class_id: Any, weights: Any) -> Metric:
+    guesses = el.to_int64(guesses)
+    labels = _label_rows(labels, guesses)
+    ids, others = (guesses, labels) if kind == "precision" else (labels, guesses)
+    miss = "false_positive" if kind == "precision" else "false_negative"
+    members = _members(ids, class_id)
+    hits = reduce_sum(members * el.to_double(reduce_any(_matches(ids, others), -1)), -1)
+    suffix = f"_at_{k or 'k'}" + f"_class{class_id}" * (class_id is not None)
+    right = _total(f"true_positive{suffix}", hits, weights)
+    wrong = _total(miss + suffix, reduce_sum(members, -1) - hits, weights)
+    return derived(lambda a, b: a / (a + b), right, wrong)
 
 
-precision_at_k, precision_at_top_k = _at_k("precision", "false_positive")
-recall_at_k, recall_at_top_k = _at_k("recall", "false_negative")
+@metric("precision_at_{k}_class{class_id}")
+def precision_at_k(
+    labels: Any, predictions: Any, k: int, class_id: Any = None, weights: Any = None
+) -> Metric:
+    """The share of the k best-scored classes that are labels."""
+    return _share("precision", labels, top_k(predictions, k).indices, k, class_id, weights)
+
+
+@metric("precision_at_{k}_class{class_id}")
+def precision_at_top_k(
+    labels: Any, predictions_idx: Any, k: Any = None, class_id: Any = None, weights: Any = None
+) -> Metric:
+    """`precision_at_k`, for classes that have been chosen already."""
+    return _share("precision", labels, predictions_idx, k, class_id, weights)
+
+
+@metric("recall_at_{k}_class{class_id}")
+def recall_at_k(
+    labels: Any, predictions: Any, k: int, class_id: Any = None, weights: Any = None
+) -> Metric:
+    """The share of labels that are among the k best-scored classes."""
+    return _share("recall", labels, top_k(predictions, k).indices, k, class_id, weights)
+
+
+@metric("recall_at_{k}_class{class_id}")
+def recall_at_top_k(
+    labels: Any, predictions_idx: Any, k: Any = None, class_id: Any = None, weights: Any = None
+) -> Metric:
+    """`recall_at_k`, for classes that have been chosen already."""
+    return _share("recall", labels, predictions_idx, k, class_id, weights)
 
 
 @metric("average_precision_at_{k}")
 def average_precision_at_k(labels: Any, predictions: Any, k: int, weights: Any = None) -> Metric:
+    """The precision at each hit among the k best classes, averaged."""
     if k < 1:
         raise ValueError(f"Invalid k={k}.")
     predictions = convert_to_tensor(predictions)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import functools
-import inspect
 from collections.abc import Callable
 from typing import Any
 
+from tf1compat.declarations import extended_signature
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import GraphKeys, add_to_collections, get_default_graph
@@ -21,6 +21,7 @@ _SHARED = ("metrics_collections", "updates_collections", "name")
 
 
 def metric_variable(shape: Any, dtype: Any, validate_shape: bool = True, name: Any = None) -> Any:
+    """A local variable of zeros, in which a metric accumulates."""
     keys = [GraphKeys.LOCAL_VARIABLES, GraphKeys.METRIC_VARIABLES]
     return Variable(lambda: sources.zeros(shape, dtype), False, keys, validate_shape, name=name)
 
@@ -49,14 +50,13 @@ def metric(scope: str, ops: int | None = None) -> Callable[[Any], Callable[..., 
     """
 
     def decorate(function: Any) -> Callable[..., Metric]:
-        signature, own = inspect.signature(function), function.__code__.co_argcount
+        signature = extended_signature(function, **dict.fromkeys(_SHARED))
 
         @functools.wraps(function)
         def public(*arguments: Any, **options: Any) -> Metric:
-            shared = dict(zip(_SHARED, arguments[own:]))
-            shared |= {name: options.pop(name) for name in _SHARED if name in options}
-            given = signature.bind(*arguments[:own], **options)
+            given = signature.bind(*arguments, **options)
             given.apply_defaults()
+            shared = {name: given.arguments.pop(name) for name in _SHARED}
             default = scope.format(**given.arguments).replace("_classNone", "").replace("None", "k")
             with variable_scope(shared.get("name"), default, [*given.arguments.values()]):
                 first = get_default_graph().op_count
@@ -67,6 +67,7 @@ def metric(scope: str, ops: int | None = None) -> Callable[[Any], Callable[..., 
             add_to_collections(shared.get("updates_collections") or (), update)
             return value, update
 
+        public.__signature__ = signature  # type: ignore[attr-defined]
         return public
 
     return decorate

@@ -45,6 +45,7 @@ def convolution(
     filters: TensorLike = None,
     dilations: Any = None,
 ) -> Tensor:
+    """A strided or dilated convolution in one to three dimensions."""
     filters = rules.either("filters", filters, "filter", filter)
     dilations = rules.either("dilations", dilations, "dilation_rate", dilation_rate)
     with name_scope(name, "convolution", [input, filters]) as scope:
@@ -79,6 +80,7 @@ def conv_transpose(
     dilations: Any = None,
     name: str | None = None,
 ) -> Tensor:
+    """The transpose of a convolution in one to three dimensions."""
     with name_scope(name, "conv_transpose", [input, filters, output_shape]) as scope:
         x, filters = (
             convert_to_tensor(input, name="input"),
@@ -94,6 +96,7 @@ def conv_transpose(
 def atrous_conv2d(
     value: TensorLike, filters: TensorLike, rate: Any, padding: str, name: str | None = None
 ) -> Tensor:
+    """A 2-D convolution whose taps are `rate` apart."""
     return convolution(value, filters, padding, dilation_rate=rate, name=name)
 
 
@@ -105,6 +108,7 @@ def atrous_conv2d_transpose(
     padding: str,
     name: str | None = None,
 ) -> Tensor:
+    """The transpose of `atrous_conv2d`."""
     name = name or "atrous_conv2d_transpose"
     return ops.conv2d_transpose(value, filters, output_shape, 1, padding, name=name, dilations=rate)
 
@@ -119,6 +123,7 @@ def depthwise_conv2d(
     data_format: str | None = None,
     dilations: Any = None,
 ) -> Tensor:
+    """Convolves each channel with filters of its own."""
     rate = rules.either("dilations", dilations, "rate", rate)
     with name_scope(name, "depthwise", [input, filter]) as scope:
         x, filter = (
@@ -142,6 +147,7 @@ def separable_conv2d(
     data_format: str | None = None,
     dilations: Any = None,
 ) -> Tensor:
+    """A depthwise convolution, then a 1x1 one that mixes the channels."""
     with name_scope(name, "separable_conv2d", [input, depthwise_filter, pointwise_filter]) as scope:
         pointwise = convert_to_tensor(pointwise_filter, name="pointwise_filter")
         pointwise.shape.assert_is_compatible_with([1, 1, None, None])
@@ -162,6 +168,7 @@ def pool(
     data_format: str | None = None,
     dilations: Any = None,
 ) -> Tensor:
+    """The maximum or the mean of each window, in one to three dimensions."""
     dilations = rules.either("dilations", dilations, "dilation_rate", dilation_rate)
     if pooling_type not in ("MAX", "AVG"):
         raise ValueError(f"{len(window_shape)}-D {pooling_type} pooling is not supported.")

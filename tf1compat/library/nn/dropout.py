@@ -32,6 +32,7 @@ def dropout(
     name: str | None = None,
     rate: TensorLike = None,
 ) -> Tensor:
+    """Zeroes elements at random, and scales the rest so that the mean stays."""
     try:
         complement = None if keep_prob is None else 1.0 - keep_prob
     except TypeError:

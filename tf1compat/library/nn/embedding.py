@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.scopes import name_scope
@@ -57,6 +58,7 @@ def _clipped(rows: Tensor, ids: Tensor, max_norm: TensorLike) -> Tensor:
     return clipped
 
 
+@declare(ignores="validate_indices")
 def embedding_lookup(
     params: Any,
     ids: TensorLike,
@@ -65,6 +67,7 @@ def embedding_lookup(
     validate_indices: bool = True,
     max_norm: TensorLike = None,
 ) -> Tensor:
+    """The rows with these ids, from one table or from its shards."""
     shards = _shards(params)
     with name_scope(name, "embedding_lookup", [*shards, ids]) as scope:
         ids = convert_to_tensor(ids, name="ids")
@@ -84,6 +87,7 @@ def embedding_lookup_sparse(
     combiner: str | None = None,
     max_norm: TensorLike = None,
 ) -> Tensor:
+    """For each row of sparse ids, the weighted combination of their embeddings."""
     if combiner not in (None, "mean", "sqrtn", "sum"):
         raise ValueError("combiner must be one of 'mean', 'sqrtn' or 'sum'")
     if not isinstance(sp_ids, SparseTensor) or not isinstance(sp_weights, SparseTensor | None):

@@ -6,6 +6,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
+from tf1compat.declarations import extended_signature
 from tf1compat.graph.build import constant, convert_to_tensor
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.scopes import GraphKeys, add_to_collection, get_collection, name_scope
@@ -21,6 +22,8 @@ from tf1compat.ops.nn.activations import relu
 
 
 class Reduction:
+    """The ways to turn weighted losses into one number."""
+
     NONE, SUM, MEAN = "none", "weighted_sum", "weighted_mean"
     SUM_OVER_BATCH_SIZE = "weighted_sum_over_batch_size"
     SUM_BY_NONZERO_WEIGHTS = SUM_OVER_NONZERO_WEIGHTS = "weighted_sum_by_nonzero_weights"
@@ -36,19 +39,23 @@ class Reduction:
 
 
 def add_loss(loss: Any, loss_collection: str | None = GraphKeys.LOSSES) -> None:
+    """Adds a loss to the collection that `get_total_loss` sums."""
     if loss_collection:
         add_to_collection(loss_collection, loss)
 
 
 def get_losses(scope: str | None = None, loss_collection: str = GraphKeys.LOSSES) -> list[Tensor]:
+    """The losses that have been added, without regularization."""
     return get_collection(loss_collection, scope)
 
 
 def get_regularization_losses(scope: str | None = None) -> list[Tensor]:
+    """The regularizers' penalties, as a list."""
     return get_collection(GraphKeys.REGULARIZATION_LOSSES, scope)
 
 
 def get_regularization_loss(scope: Any = None, name: str = "total_regularization_loss") -> Tensor:
+    """The sum of the regularizers' penalties."""
     losses = get_regularization_losses(scope)
     return el.add_n(losses, name) if losses else constant(0.0)
 
@@ -56,6 +63,7 @@ def get_regularization_loss(scope: Any = None, name: str = "total_regularization
 def get_total_loss(
     add_regularization_losses: bool = True, name: str = "total_loss", scope: str | None = None
 ) -> Tensor:
+    """The sum of all added losses and, if asked, of the penalties."""
     penalties = get_regularization_losses(scope) if add_regularization_losses else []
     return el.add_n(get_losses(scope) + penalties, name)
 
@@ -67,6 +75,7 @@ def compute_weighted_loss(
     loss_collection: str | None = GraphKeys.LOSSES,
     reduction: str = Reduction.SUM_BY_NONZERO_WEIGHTS,
 ) -> Tensor:
+    """Weighs and reduces losses, and adds the result to a collection."""
     Reduction.validate(reduction)
     with name_scope(scope, "weighted_loss", [losses, weights]):
         losses, graph = convert_to_tensor(losses), convert_to_tensor(losses).graph
@@ -119,16 +128,20 @@ def _loss(default_scope: str) -> Callable[[Callable[..., Any]], Callable[..., Te
     """
 
     def decorate(each: Any) -> Callable[..., Tensor]:
+        reduction = Reduction.SUM_BY_NONZERO_WEIGHTS
+        signature = extended_signature(
+            each, scope=None, loss_collection=GraphKeys.LOSSES, reduction=reduction
+        )
+
         @functools.wraps(each)
         def loss(*arguments: Any, **options: Any) -> Tensor:
-            names, own = ("scope", "loss_collection", "reduction"), each.__code__.co_argcount
-            shared = dict(zip(names, arguments[own:]))
-            shared |= {name: options.pop(name) for name in names if name in options}
-            values = [*arguments, *options.values()]
-            with name_scope(shared.pop("scope", None), default_scope, values) as scope:
-                losses, weights = each(*arguments[:own], **options)
+            given = signature.bind(*arguments, **options).arguments
+            shared = {x: given.pop(x) for x in ("loss_collection", "reduction") if x in given}
+            with name_scope(given.pop("scope", None), default_scope, given.values()) as scope:
+                losses, weights = each(**given)
                 return compute_weighted_loss(losses, weights, scope, **shared)
 
+        loss.__signature__ = signature  # type: ignore[attr-defined]
         return loss
 
     return decorate
@@ -136,12 +149,14 @@ def _loss(default_scope: str) -> Callable[[Callable[..., Any]], Callable[..., Te
 
 @_loss("absolute_difference")
 def absolute_difference(labels: Any, predictions: Any, weights: Any = 1.0) -> Any:
+    """The L1 loss."""
     labels, predictions = _paired(labels, predictions)
     return el.abs_(el.subtract(predictions, labels)), weights
 
 
 @_loss("mean_squared_error")
 def mean_squared_error(labels: Any, predictions: Any, weights: Any = 1.0) -> Any:
+    """The loss of squared differences."""
     labels, predictions = _paired(labels, predictions)
     return el.squared_difference(predictions, labels), weights
 
@@ -150,6 +165,7 @@ def mean_squared_error(labels: Any, predictions: Any, weights: Any = 1.0) -> Any
 def cosine_distance(
     labels: Any, predictions: Any, axis: Any = None, weights: Any = 1.0, *, dim: Any = None
 ) -> Any:
+    """One less the dot product of unit vectors, as a loss."""
     if (axis := rules.either("axis", axis, "dim", dim)) is None:
         raise ValueError("You must specify 'axis'.")
     labels, predictions = _paired(labels, predictions)
@@ -158,6 +174,7 @@ def cosine_distance(
 
 @_loss("hinge_loss")
 def hinge_loss(labels: Any, logits: Any, weights: Any = 1.0) -> Any:
+    """The loss of a margin below 1, for labels of 0 or 1."""
     labels, logits = _paired(labels, logits)
     with labels.graph.counted_as(9):
         return relu(1 - (2 * labels - 1) * logits), weights
@@ -165,6 +182,7 @@ def hinge_loss(labels: Any, logits: Any, weights: Any = 1.0) -> Any:
 
 @_loss("huber_loss")
 def huber_loss(labels: Any, predictions: Any, weights: Any = 1.0, delta: Any = 1.0) -> Any:
+    """A loss that is quadratic up to an error of `delta`, and linear beyond."""
     labels, predictions = _paired(labels, predictions)
     error = el.abs_(predictions - labels)
     near = el.minimum(error, delta)
@@ -173,6 +191,7 @@ def huber_loss(labels: Any, predictions: Any, weights: Any = 1.0, delta: Any = 1
 
 @_loss("log_loss")
 def log_loss(labels: Any, predictions: Any, weights: Any = 1.0, epsilon: Any = 1e-7) -> Any:
+    """The binary cross-entropy of probabilities."""
     labels, predictions = _paired(labels, predictions)
     hits = labels * el.log(predictions + epsilon)
     return -hits - (1 - labels) * el.log(1 - predictions + epsilon), weights
@@ -191,6 +210,7 @@ def _as_labels(labels: Any, logits: Any) -> tuple[Tensor, Tensor]:
 def sigmoid_cross_entropy(
     multi_class_labels: Any, logits: Any, weights: Any = 1.0, label_smoothing: float = 0
 ) -> Any:
+    """The cross-entropy of independent yes-or-no logits."""
     labels, logits = _as_labels(multi_class_labels, logits)
     if label_smoothing > 0:
         labels = labels * (1 - label_smoothing) + 0.5 * label_smoothing
@@ -202,6 +222,7 @@ def sigmoid_cross_entropy(
 def softmax_cross_entropy(
     onehot_labels: Any, logits: Any, weights: Any = 1.0, label_smoothing: float = 0
 ) -> Any:
+    """The cross-entropy of logits against one-hot labels."""
     labels, logits = _as_labels(onehot_labels, logits)
     if label_smoothing > 0:
         classes = el.cast(shaping.shape(labels)[-1], logits.dtype)
@@ -213,6 +234,7 @@ def softmax_cross_entropy(
 
 @_loss("sparse_softmax_cross_entropy_loss")
 def sparse_softmax_cross_entropy(labels: Any, logits: Any, weights: Any = 1.0) -> Any:
+    """The cross-entropy of logits against class indices."""
     if labels is None or logits is None:
         raise ValueError("labels and logits must not be None.")
     labels, logits = weighting.remove_squeezable_dimensions(labels, logits, 1)
@@ -231,6 +253,7 @@ def mean_pairwise_squared_error(
     scope: str | None = None,
     loss_collection: str | None = GraphKeys.LOSSES,
 ) -> Tensor:
+    """The squared error of the differences between an example's elements."""
     with name_scope(scope, "mean_pairwise_squared_error", [predictions, labels, weights]):
         labels, predictions = _paired(labels, predictions)
         errors, weights = predictions - labels, el.to_float(weights)

@@ -81,6 +81,7 @@ def nce_loss(
     partition_strategy: str = "mod",
     name: str | None = "nce_loss",
 ) -> Tensor:
+    """The noise-contrastive loss of each example, against sampled classes."""
     problem = weights, biases, labels, inputs, num_sampled, num_classes, num_true, sampled_values
     logits, targets = compute_sampled_logits(
         *problem, True, remove_accidental_hits, partition_strategy, name
@@ -105,6 +106,7 @@ def sampled_softmax_loss(
     name: str | None = "sampled_softmax_loss",
     seed: int | None = None,
 ) -> Tensor:
+    """The softmax loss of each example, over its true and some sampled classes."""
     problem = weights, biases, labels, inputs, num_sampled, num_classes, num_true, sampled_values
     logits, targets = compute_sampled_logits(
         *problem, True, remove_accidental_hits, partition_strategy, name, seed

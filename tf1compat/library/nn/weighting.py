@@ -28,6 +28,7 @@ def squeezed_to(x: Tensor, other: Tensor, extra: int = 0) -> Tensor:
 def remove_squeezable_dimensions(
     labels: TensorLike, predictions: TensorLike, expected_rank_diff: int = 0, name: Any = None
 ) -> tuple[Tensor, Tensor]:
+    """Labels and predictions, without a last axis of size 1 that only one has."""
     labels, predictions = convert_to_tensor(labels), convert_to_tensor(predictions)
     return (
         squeezed_to(labels, predictions, -expected_rank_diff),
@@ -52,6 +53,7 @@ def checked(weights: Tensor, values: Tensor) -> Tensor:
 
 
 def broadcast_weights(weights: TensorLike, values: TensorLike) -> Tensor:
+    """Weights in the shape of `values`. They must be a scalar or have the same rank."""
     values = convert_to_tensor(values, name="values")
     weights = convert_to_tensor(weights, values.dtype, "weights")
     return checked(weights, values) * sources.ones_like(values)

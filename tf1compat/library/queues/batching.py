@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import functools
-import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tf1compat.graph import dtypes, nest
@@ -127,43 +126,136 @@ def _batch(
         return examples.restored(dequeue(batch_size, name=scope))
 
 
-_DEFAULTS = {"num_threads": 1, "capacity": 32, "seed": None, "shapes": None, "name": None}
-_DEFAULTS |= {"shared_name": None, "enqueue_many": False, "dynamic_pad": False}
-_DEFAULTS |= {"allow_smaller_final_batch": False}
+def batch(
+    tensors: Any,
+    batch_size: TensorLike,
+    num_threads: int = 1,
+    capacity: int = 32,
+    enqueue_many: bool = False,
+    shapes: Any = None,
+    dynamic_pad: bool = False,
+    allow_smaller_final_batch: bool = False,
+    shared_name: str | None = None,
+    name: str | None = None,
+) -> Any:
+    """Batches of examples, in the order in which threads evaluate `tensors`."""
+    return _batch("batch", **locals())
 
 
-def _variant(name: str, required: str, optional: str) -> Callable[..., Any]:
-    """The eight public functions differ only in their parameters."""
-    kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
-    optional += " allow_smaller_final_batch shared_name name"
-    signature = inspect.Signature(
-        [inspect.Parameter(word, kind) for word in required.split()]
-        + [inspect.Parameter(word, kind, default=_DEFAULTS[word]) for word in optional.split()]
-    )
+def maybe_batch(
+    tensors: Any,
+    keep_input: TensorLike,
+    batch_size: TensorLike,
+    num_threads: int = 1,
+    capacity: int = 32,
+    enqueue_many: bool = False,
+    shapes: Any = None,
+    dynamic_pad: bool = False,
+    allow_smaller_final_batch: bool = False,
+    shared_name: str | None = None,
+    name: str | None = None,
+) -> Any:
+    """`batch`, of only the examples for which `keep_input` holds."""
+    return _batch("batch", **locals())
 
-    def function(*arguments: Any, **keywords: Any) -> Any:
-        given = signature.bind(*arguments, **keywords)
-        given.apply_defaults()
-        return _batch(name.removeprefix("maybe_"), **given.arguments)
 
-    function.__name__, function.__signature__ = name, signature  # type: ignore[attr-defined]
-    return function
+def batch_join(
+    tensors_list: Any,
+    batch_size: TensorLike,
+    capacity: int = 32,
+    enqueue_many: bool = False,
+    shapes: Any = None,
+    dynamic_pad: bool = False,
+    allow_smaller_final_batch: bool = False,
+    shared_name: str | None = None,
+    name: str | None = None,
+) -> Any:
+    """`batch`, with a thread for each of several sources."""
+    return _batch("batch_join", **locals())
 
 
-_ORDERED, _SHUFFLED = "capacity enqueue_many shapes dynamic_pad", "seed enqueue_many shapes"
-_SIZES = "batch_size capacity min_after_dequeue"
-batch = _variant("batch", "tensors batch_size", f"num_threads {_ORDERED}")
-maybe_batch = _variant("maybe_batch", "tensors keep_input batch_size", f"num_threads {_ORDERED}")
-batch_join = _variant("batch_join", "tensors_list batch_size", _ORDERED)
-maybe_batch_join = _variant("maybe_batch_join", "tensors_list keep_input batch_size", _ORDERED)
-shuffle_batch = _variant("shuffle_batch", f"tensors {_SIZES}", f"num_threads {_SHUFFLED}")
-maybe_shuffle_batch = _variant(
-    "maybe_shuffle_batch", f"tensors {_SIZES} keep_input", f"num_threads {_SHUFFLED}"
-)
-shuffle_batch_join = _variant("shuffle_batch_join", f"tensors_list {_SIZES}", _SHUFFLED)
-maybe_shuffle_batch_join = _variant(
-    "maybe_shuffle_batch_join", f"tensors_list {_SIZES} keep_input", _SHUFFLED
-)
+def maybe_batch_join(
+    tensors_list: Any,
+    keep_input: TensorLike,
+    batch_size: TensorLike,
+    capacity: int = 32,
+    enqueue_many: bool = False,
+    shapes: Any = None,
+    dynamic_pad: bool = False,
+    allow_smaller_final_batch: bool = False,
+    shared_name: str | None = None,
+    name: str | None = None,
+) -> Any:
+    """`batch_join`, of only the examples for which `keep_input` holds."""
+    return _batch("batch_join", **locals())
+
+
+def shuffle_batch(
+    tensors: Any,
+    batch_size: TensorLike,
+    capacity: int,
+    min_after_dequeue: int,
+    num_threads: int = 1,
+    seed: int | None = None,
+    enqueue_many: bool = False,
+    shapes: Any = None,
+    allow_smaller_final_batch: bool = False,
+    shared_name: str | None = None,
+    name: str | None = None,
+) -> Any:
+    """Batches drawn at random from a pool of at least `min_after_dequeue` examples."""
+    return _batch("shuffle_batch", **locals())
+
+
+def maybe_shuffle_batch(
+    tensors: Any,
+    batch_size: TensorLike,
+    capacity: int,
+    min_after_dequeue: int,
+    keep_input: TensorLike,
+    num_threads: int = 1,
+    seed: int | None = None,
+    enqueue_many: bool = False,
+    shapes: Any = None,
+    allow_smaller_final_batch: bool = False,
+    shared_name: str | None = None,
+    name: str | None = None,
+) -> Any:
+    """`shuffle_batch`, of only the examples for which `keep_input` holds."""
+    return _batch("shuffle_batch", **locals())
+
+
+def shuffle_batch_join(
+    tensors_list: Any,
+    batch_size: TensorLike,
+    capacity: int,
+    min_after_dequeue: int,
+    seed: int | None = None,
+    enqueue_many: bool = False,
+    shapes: Any = None,
+    allow_smaller_final_batch: bool = False,
+    shared_name: str | None = None,
+    name: str | None = None,
+) -> Any:
+    """`shuffle_batch`, with a thread for each of several sources."""
+    return _batch("shuffle_batch_join", **locals())
+
+
+def maybe_shuffle_batch_join(
+    tensors_list: Any,
+    batch_size: TensorLike,
+    capacity: int,
+    min_after_dequeue: int,
+    keep_input: TensorLike,
+    seed: int | None = None,
+    enqueue_many: bool = False,
+    shapes: Any = None,
+    allow_smaller_final_batch: bool = False,
+    shared_name: str | None = None,
+    name: str | None = None,
+) -> Any:
+    """`shuffle_batch_join`, of only the examples for which `keep_input` holds."""
+    return _batch("shuffle_batch_join", **locals())
 
 
 def prefetch_queue(
@@ -174,6 +266,7 @@ def prefetch_queue(
     shared_name: str | None = None,
     name: str | None = None,
 ) -> QueueBase:
+    """A queue that threads keep filled with values of `tensors`."""
     names = list(tensors) if isinstance(tensors, Mapping) else None
     values = list(tensors.values() if names else tensors)
     with name_scope(name, "prefetch_queue", values):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -15,6 +16,8 @@ _log = logging.getLogger("tensorflow")
 
 
 class Coordinator:
+    """Lets threads stop together, and keeps the error that made them."""
+
     def __init__(self, clean_stop_exception_types: Iterable[type] | None = None) -> None:
         given = clean_stop_exception_types
         self._harmless = (OutOfRangeError,) if given is None else tuple(given)
@@ -69,25 +72,26 @@ class Coordinator:
         stop_grace_period_secs: float = 120,
         ignore_live_threads: bool = False,
     ) -> None:
+        """Waits for the threads, though only for the grace period once a stop is requested."""
         with self._lock:
             awaited = self._threads.union(threads or ())
-
-        def alive() -> list[threading.Thread]:
-            return [thread for thread in awaited if thread.is_alive()]
-
-        while alive() and not self.wait_for_stop(0.05):
-            pass
-        deadline = time.monotonic() + stop_grace_period_secs
-        for thread in alive():
-            thread.join(max(deadline - time.monotonic(), 0))
+        stragglers = [thread.name for thread in self._outlasting(awaited, stop_grace_period_secs)]
         with self._lock:
             self.joined, self._threads = True, set()
         self.raise_requested_exception()
-        if names := " ".join(thread.name for thread in alive()):
-            message = f"Coordinator stopped with threads still running: {names}"
-            if not ignore_live_threads:
-                raise RuntimeError(message)
-            _log.info(message)
+        if stragglers and not ignore_live_threads:
+            raise RuntimeError(
+                f"Coordinator stopped with threads still running: {' '.join(stragglers)}"
+            )
+
+    def _outlasting(self, threads: set[threading.Thread], grace: float) -> list[threading.Thread]:
+        deadline = math.inf
+        for thread in threads:
+            while thread.is_alive() and (now := time.monotonic()) < deadline:
+                if self.should_stop():
+                    deadline = min(deadline, now + grace)
+                thread.join(min(deadline - now, 0.05))
+        return [thread for thread in threads if thread.is_alive()]
 
 
 class LooperThread(threading.Thread):

@@ -29,6 +29,7 @@ def summarize_fullness(queue: QueueBase, capacity: int, name: str = "", reserve:
 
 
 def limit_epochs(tensor: TensorLike, num_epochs: int | None = None, name: Any = None) -> Any:
+    """Gives the tensor `num_epochs` times, and then raises OutOfRangeError."""
     if num_epochs is None:
         return tensor
     if num_epochs <= 0:
@@ -52,6 +53,7 @@ def input_producer(
     name: str | None = None,
     cancel_op: Any = None,
 ) -> FIFOQueue:
+    """A queue that yields the rows of a tensor, epoch after epoch."""
     with name_scope(name, "input_producer", [input_tensor]) as scope:
         rows = convert_to_tensor(input_tensor, name="input_tensor")
         shape = rows.shape[1:].merge_with(element_shape)
@@ -78,6 +80,7 @@ def string_input_producer(
     name: str | None = None,
     cancel_op: Any = None,
 ) -> FIFOQueue:
+    """A queue that yields strings such as file names, epoch after epoch."""
     problem = "string_input_producer requires a non-null input tensor"
     if isinstance(string_tensor, list | tuple) and not string_tensor:
         raise ValueError(problem)
@@ -99,6 +102,7 @@ def range_input_producer(
     shared_name: str | None = None,
     name: str | None = None,
 ) -> FIFOQueue:
+    """A queue that yields the integers below `limit`, epoch after epoch."""
     with name_scope(name, "input_producer", [limit]) as scope:
         how = num_epochs, shuffle, seed, capacity, shared_name
         label = f"fraction_of_{capacity}_full"
@@ -114,6 +118,7 @@ def slice_input_producer(
     shared_name: str | None = None,
     name: str | None = None,
 ) -> list[Tensor]:
+    """One row of each tensor for each run, at the same position in all."""
     with name_scope(name, "input_producer", tensor_list):
         tensors = [convert_to_tensor(tensor) for tensor in tensor_list]
         if not tensors:

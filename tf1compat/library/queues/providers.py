@@ -14,6 +14,8 @@ from tf1compat.library.queues.runners import QueueRunner, add_queue_runner
 
 
 class Dataset:
+    """Where slim finds a data set, and how it reads and decodes it."""
+
     def __init__(
         self,
         data_sources: Any,
@@ -29,6 +31,7 @@ class Dataset:
 
 
 def get_data_files(data_sources: Any) -> list[str]:
+    """The files that match one or more patterns."""
     names: list[str] = []
     for source in nest.flatten(data_sources):
         names += gfile.glob(source) if set(source) & set("*?[") else [source]
@@ -50,6 +53,7 @@ def parallel_read(
     seed: int | None = None,
     scope: str | None = None,
 ) -> Any:
+    """A key and a record, from several readers that feed one queue."""
     with name_scope(scope, "parallel_read"):
         files, types = get_data_files(data_sources), dtypes or ["string", "string"]
         names = producers.string_input_producer(files, num_epochs, shuffle, seed, name="filenames")
@@ -70,6 +74,7 @@ def single_pass_read(
     reader_kwargs: Any = None,
     scope: Any = None,
 ) -> Any:
+    """A key and a record, from one pass over the files in order."""
     with name_scope(scope, "single_pass_read"):
         files = get_data_files(data_sources)
         names = producers.string_input_producer(files, 1, False, capacity=1, name="filenames")
@@ -77,6 +82,8 @@ def single_pass_read(
 
 
 class DataProvider:
+    """Tensors of one example, by the names of its items."""
+
     def __init__(self, items_to_tensors: Mapping[str, Any], num_samples: int) -> None:
         self._items_to_tensors, self._num_samples = items_to_tensors, num_samples
 
@@ -94,6 +101,8 @@ class DataProvider:
 
 
 class DatasetDataProvider(DataProvider):
+    """Reads and decodes the examples of a slim Dataset."""
+
     def __init__(
         self,
         dataset: Dataset,

@@ -41,6 +41,8 @@ def _handle(op_type: str, dtypes: Any, shapes: Any, **attrs: Any) -> Tensor:
 
 
 class QueueBase:
+    """A bounded queue of tuples of tensors, which lasts as long as the session."""
+
     def __init__(self, dtypes: Any, shapes: Any, names: Any, queue_ref: Tensor) -> None:
         self.dtypes = [types.as_dtype(dtype).base_dtype for dtype in _as_list(dtypes)]
         self.shapes = list(map(TensorShape, shapes or [None] * len(self.dtypes)))
@@ -129,6 +131,8 @@ class QueueBase:
 
 
 class FIFOQueue(QueueBase):
+    """A queue that gives elements in the order in which they came."""
+
     def __init__(
         self,
         capacity: int,
@@ -144,6 +148,8 @@ class FIFOQueue(QueueBase):
 
 
 class PaddingFIFOQueue(QueueBase):
+    """A FIFOQueue that pads a batch's elements to the same shape."""
+
     def __init__(
         self,
         capacity: int,
@@ -163,6 +169,8 @@ class PaddingFIFOQueue(QueueBase):
 
 
 class RandomShuffleQueue(QueueBase):
+    """A queue that gives its elements in random order."""
+
     def __init__(
         self,
         capacity: int,
@@ -198,6 +206,8 @@ class PriorityQueue(QueueBase):
 
 
 class StagingArea:
+    """Holds tensors from one run for a later one."""
+
     @declare(refuses="memory_limit")
     def __init__(
         self,

@@ -16,6 +16,8 @@ ReaderReadUpToV2 = collections.namedtuple("ReaderReadUpToV2", "keys values")
 
 
 class ReaderBase:
+    """Reads records from the files whose names a queue gives."""
+
     def __init__(self, reader_ref: Tensor, supports_serialize: bool = False) -> None:
         self.reader_ref, self.supports_serialize = reader_ref, supports_serialize
 
@@ -44,27 +46,37 @@ class ReaderBase:
 
 
 class WholeFileReader(ReaderBase):
+    """Reads each file as one record."""
+
     def __init__(self, name: str | None = None) -> None:
         super().__init__(apply("WholeFileReaderV2", name=name))
 
 
 class IdentityReader(ReaderBase):
+    """Gives each queued string as both key and value."""
+
     def __init__(self, name: str | None = None) -> None:
         super().__init__(apply("IdentityReaderV2", name=name))
 
 
 class TextLineReader(ReaderBase):
+    """Reads the lines of text files."""
+
     def __init__(self, skip_header_lines: int | None = None, name: str | None = None) -> None:
         super().__init__(apply("TextLineReaderV2", skip_header_lines=skip_header_lines, name=name))
 
 
 class TFRecordReader(ReaderBase):
+    """Reads the records of TFRecord files."""
+
     def __init__(self, name: str | None = None, options: Any = None) -> None:
         compression = TFRecordOptions.get_compression_type_string(options)
         super().__init__(apply("TFRecordReaderV2", compression_type=compression, name=name))
 
 
 class FixedLengthRecordReader(ReaderBase):
+    """Reads records of equal length from binary files."""
+
     def __init__(
         self,
         record_bytes: int,

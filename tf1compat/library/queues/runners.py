@@ -36,6 +36,8 @@ def _stop_threads() -> None:
 
 
 class QueueRunner:
+    """Runs each of a queue's enqueue ops again and again, in a thread of its own."""
+
     def __init__(
         self,
         queue: Any = None,
@@ -149,6 +151,7 @@ def _run_if_open(sess: Any, op: Any) -> None:
 
 
 def add_queue_runner(qr: QueueRunner, collection: str = GraphKeys.QUEUE_RUNNERS) -> None:
+    """Lists a runner for `start_queue_runners`."""
     add_to_collection(collection, qr)
 
 
@@ -159,6 +162,7 @@ def start_queue_runners(
     start: bool = True,
     collection: str = GraphKeys.QUEUE_RUNNERS,
 ) -> list[threading.Thread]:
+    """Starts the threads of the graph's runners, and returns them."""
     sess = sess or get_default_session()
     if sess is None:
         raise ValueError(

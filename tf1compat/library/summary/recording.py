@@ -40,6 +40,8 @@ _current = _Current()
 
 
 class SummaryWriter(FileWriter):
+    """An event file that summary ops write to as they run."""
+
     def as_default(self) -> Any:
         return _current.setting("writer", self)
 
@@ -54,6 +56,7 @@ class SummaryWriter(FileWriter):
     flush = close = init  # type: ignore[assignment]
 
 
+@declare(ignores="max_queue flush_millis")
 def create_file_writer(
     logdir: Any,
     max_queue: Any = None,
@@ -61,18 +64,24 @@ def create_file_writer(
     filename_suffix: str | None = None,
     name: str | None = None,
 ) -> SummaryWriter:
+    """A writer of a new event file in `logdir`."""
     return SummaryWriter(logdir, filename_suffix=filename_suffix or ".v2")
 
 
+@declare(ignores="writer")
 def flush(writer: Any = None, name: str | None = None) -> Operation:
+    """An op that does nothing, since events are written at once."""
     return no_op(name)
 
 
 def summary_writer_initializer_op() -> list[Operation]:
+    """No ops: a writer is open from the start."""
     return []
 
 
+@declare(ignores="session")
 def initialize(graph: Any = None, session: Any = None) -> None:
+    """Writes the graph, if one is given, to the default writer."""
     if _current.writer is None:
         raise RuntimeError("No default tf.contrib.summary.SummaryWriter found")
     if graph is not None:
@@ -80,23 +89,28 @@ def initialize(graph: Any = None, session: Any = None) -> None:
 
 
 def always_record_summaries() -> Any:
+    """A context whose summaries are written at every step."""
     return _current.setting("condition", True)
 
 
 def never_record_summaries() -> Any:
+    """A context whose summaries are not written."""
     return _current.setting("condition", False)
 
 
 def record_summaries_every_n_global_steps(n: int, global_step: Any = None) -> Any:
+    """A context whose summaries are written when `n` divides the step."""
     step = get_or_create_global_step() if global_step is None else global_step
     return _current.setting("condition", equal(step % n, 0))
 
 
 def should_record_summaries() -> Any:
+    """The condition under which summaries are written here."""
     return _current.condition
 
 
 def all_summary_ops() -> list[Tensor]:
+    """The graph's ops that write summaries."""
     return get_collection(_COLLECTION)
 
 
@@ -122,10 +136,12 @@ def _recorded(describe: Callable[..., Tensor], step: Any, *given: Any, **options
 
 
 def scalar(name: str, tensor: Any, family: Any = None, step: Any = None) -> Tensor:
+    """An op that writes one number to the default writer."""
     return _recorded(summaries.scalar, step, name, tensor, family=family)
 
 
 def histogram(name: str, tensor: Any, family: Any = None, step: Any = None) -> Tensor:
+    """An op that writes a histogram to the default writer."""
     return _recorded(summaries.histogram, step, name, tensor, family=family)
 
 
@@ -138,17 +154,20 @@ def image(
     family: Any = None,
     step: Any = None,
 ) -> Tensor:
+    """An op that writes images to the default writer."""
     return _recorded(summaries.image, step, name, tensor, max_images, family=family)
 
 
 def audio(
     name: str, tensor: Any, sample_rate: Any, max_outputs: int, family: Any = None, step: Any = None
 ) -> Tensor:
+    """An op that writes sound clips to the default writer."""
     return _recorded(summaries.audio, step, name, tensor, sample_rate, max_outputs, family=family)
 
 
 def generic(
     name: str, tensor: Any, metadata: Any = None, family: Any = None, step: Any = None
 ) -> Tensor:
+    """An op that writes any tensor to the default writer."""
     options = {"summary_metadata": metadata, "family": family}
     return _recorded(summaries.tensor_summary, step, name, tensor, **options)

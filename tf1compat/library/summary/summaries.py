@@ -29,12 +29,14 @@ def _summary(
 def scalar(
     name: str, tensor: TensorLike, collections: Keys = None, family: str | None = None
 ) -> Tensor:
+    """A serialized Summary of one number."""
     return _summary("ScalarSummary", name, family, collections, tensor)
 
 
 def histogram(
     name: str, values: TensorLike, collections: Keys = None, family: str | None = None
 ) -> Tensor:
+    """A serialized Summary of how the values are distributed."""
     return _summary("HistogramSummary", name, family, collections, values)
 
 
@@ -45,6 +47,7 @@ def image(
     collections: Keys = None,
     family: str | None = None,
 ) -> Tensor:
+    """A serialized Summary of the first images in a batch."""
     return _summary("ImageSummary", name, family, collections, tensor, max_images=max_outputs)
 
 
@@ -56,6 +59,7 @@ def audio(
     collections: Keys = None,
     family: str | None = None,
 ) -> Tensor:
+    """A serialized Summary of sound clips."""
     inputs = tensor, sample_rate
     return _summary("AudioSummaryV2", name, family, collections, *inputs, max_outputs=max_outputs)
 
@@ -69,6 +73,7 @@ def tensor_summary(
     family: str | None = None,
     display_name: str | None = None,
 ) -> Tensor:
+    """A serialized Summary of any tensor."""
     about = summary_metadata or protos.SummaryMetadata()
     about.MergeFrom(
         protos.SummaryMetadata(summary_description=summary_description, display_name=display_name)
@@ -77,6 +82,7 @@ def tensor_summary(
 
 
 def text(name: str, tensor: Tensor, collections: Keys = None) -> Tensor:
+    """A serialized Summary of strings, for TensorBoard's text page."""
     if tensor.dtype.base_dtype is not dtypes.string:
         raise ValueError(f"Expected tensor {tensor.name} to have dtype string, got {tensor.dtype}")
     about = protos.SummaryMetadata(plugin_data={"plugin_name": "text"})
@@ -84,6 +90,7 @@ def text(name: str, tensor: Tensor, collections: Keys = None) -> Tensor:
 
 
 def merge(inputs: Any, collections: Keys = None, name: str | None = None) -> Tensor:
+    """One serialized Summary with the values of several."""
     if not (inputs := list(inputs)):
         raise ValueError("tf.summary.merge needs at least one summary.")
     name = name and _clean(name)
@@ -94,6 +101,7 @@ def merge(inputs: Any, collections: Keys = None, name: str | None = None) -> Ten
 def merge_all(
     key: str = GraphKeys.SUMMARIES, scope: str | None = None, name: str | None = None
 ) -> Tensor | None:
+    """Merges the summaries in a collection. None if there are none."""
     found = get_collection(key, scope)
     return merge(found, name=name) if found else None
 
@@ -110,16 +118,19 @@ def get_summary_op() -> Tensor | None:
 
 
 def scalar_summary(tags: Any, values: Any, collections: Keys = None, name: Any = None) -> Tensor:
+    """`summary.scalar`, under its old name and with tags as given."""
     return summarize("ScalarSummary", collections, tags, values, name=name)
 
 
 def histogram_summary(tag: Any, values: Any, collections: Keys = None, name: Any = None) -> Tensor:
+    """`summary.histogram`, under its old name and with a tag as given."""
     return summarize("HistogramSummary", collections, tag, values, name=name)
 
 
 def image_summary(
     tag: Any, tensor: Any, max_images: int = 3, collections: Keys = None, name: Any = None
 ) -> Tensor:
+    """`summary.image`, under its old name and with a tag as given."""
     return summarize("ImageSummary", collections, tag, tensor, max_images=max_images, name=name)
 
 
@@ -131,6 +142,7 @@ def audio_summary(
     collections: Keys = None,
     name: Any = None,
 ) -> Tensor:
+    """`summary.audio`, under its old name and with a tag as given."""
     return summarize(
         "AudioSummaryV2", collections, tag, tensor, sample_rate, max_outputs=max_outputs, name=name
     )

@@ -5,8 +5,13 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from tf1compat.declarations import declare
+
 
 class Timeline:
+    """A run's statistics, as a trace for Chrome."""
+
+    @declare(ignores="graph")
     def __init__(self, step_stats: Any, graph: Any = None) -> None:
         self._step_stats = step_stats
 

@@ -8,6 +8,7 @@ import time
 import warnings
 from typing import Any, ClassVar, Self
 
+from tf1compat.declarations import declare
 from tf1compat.formats import protos
 from tf1compat.formats.events import EventFile
 from tf1compat.formats.files import replacing
@@ -18,6 +19,7 @@ from tf1compat.graph.scopes import get_default_graph
 class FileWriter:
     """Every event reaches the file at once, so `max_queue` and `flush_secs` have no work to do."""
 
+    @declare(ignores="max_queue flush_secs session")
     def __init__(
         self,
         logdir: Any,
@@ -125,5 +127,6 @@ class FileWriterCache:
 
 
 def visualize_embeddings(summary_writer: Any, config: Any) -> None:
+    """Writes the settings of TensorBoard's projector beside the events."""
     with replacing(os.path.join(summary_writer.get_logdir(), "projector_config.pbtxt")) as file:
         file.write(str(config).encode())

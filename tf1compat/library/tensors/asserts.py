@@ -18,7 +18,14 @@ from tf1compat.ops.control import debugging, ordering
 from tf1compat.ops.math import elementwise, reductions
 from tf1compat.ops.sparsity.sparse import convert_to_tensor_or_sparse_tensor
 
-Check = Callable[..., Operation]
+_COMPARISONS: dict[str, Callable[..., Tensor]] = {
+    "==": elementwise.equal,
+    "!=": elementwise.not_equal,
+    "<": elementwise.less,
+    "<=": elementwise.less_equal,
+    ">": elementwise.greater,
+    ">=": elementwise.greater_equal,
+}
 
 
 def _assert_all(holds: Tensor, data: Sequence[Any], summarize: Any, message: Any) -> Operation:
@@ -34,49 +41,95 @@ def _shown(**tensors: Tensor) -> list[Any]:
     return [item for label, x in tensors.items() for item in (f"{label} ({x.name}) = ", x)]
 
 
-def _comparison(label: str, symbol: str) -> Check:
-    def check(
-        x: Any,
-        y: Any,
-        data: Any = None,
-        summarize: Any = None,
-        message: Any = None,
-        name: Any = None,
-    ) -> Operation:
-        with name_scope(name, f"assert_{label}", [x, y]):
-            x, y = convert_to_tensor(x, name="x"), convert_to_tensor(y, name="y")
-            if data is None:
-                data = [f"Condition x {symbol} y did not hold element-wise:", *_shown(x=x, y=y)]
-            compare = getattr(elementwise, label.replace("none", "not"))
-            return _assert_all(compare(x, y), data, summarize, message)
-
-    return check
+def _compared(
+    label: str, symbol: str, x: Any, y: Any, data: Any, summarize: Any, message: Any, name: Any
+) -> Operation:
+    with name_scope(name, f"assert_{label}", [x, y]):
+        x, y = convert_to_tensor(x, name="x"), convert_to_tensor(y, name="y")
+        if data is None:
+            data = [f"Condition x {symbol} y did not hold element-wise:", *_shown(x=x, y=y)]
+        return _assert_all(_COMPARISONS[symbol](x, y), data, summarize, message)
 
 
-assert_equal, assert_none_equal = _comparison("equal", "=="), _comparison("none_equal", "!=")
-assert_less, assert_less_equal = _comparison("less", "<"), _comparison("less_equal", "<=")
-assert_greater = _comparison("greater", ">")
-assert_greater_equal = _comparison("greater_equal", ">=")
+def assert_equal(
+    x: Any, y: Any, data: Any = None, summarize: Any = None, message: Any = None, name: Any = None
+) -> Operation:
+    """Fails unless `x == y` everywhere."""
+    return _compared("equal", "==", x, y, data, summarize, message, name)
 
 
-def _sign(label: str, symbol: str, compare: Callable[..., Tensor]) -> Check:
-    def check(
-        x: Any, data: Any = None, summarize: Any = None, message: Any = None, name: Any = None
-    ) -> Operation:
-        with name_scope(name, f"assert_{label}", [x]):
-            x = convert_to_tensor(x, name="x")
-            if data is None:
-                data = [f"Condition x {symbol} 0 did not hold element-wise:", *_shown(x=x)]
-            x.graph.op_count += 2  # TensorFlow goes through the comparison of two tensors.
-            return _assert_all(compare(x, 0), data, summarize, message)
-
-    return check
+def assert_none_equal(
+    x: Any, y: Any, data: Any = None, summarize: Any = None, message: Any = None, name: Any = None
+) -> Operation:
+    """Fails unless `x != y` everywhere."""
+    return _compared("none_equal", "!=", x, y, data, summarize, message, name)
 
 
-assert_positive = _sign("positive", ">", elementwise.greater)
-assert_negative = _sign("negative", "<", elementwise.less)
-assert_non_negative = _sign("non_negative", ">=", elementwise.greater_equal)
-assert_non_positive = _sign("non_positive", "<=", elementwise.less_equal)
+def assert_less(
+    x: Any, y: Any, data: Any = None, summarize: Any = None, message: Any = None, name: Any = None
+) -> Operation:
+    """Fails unless `x < y` everywhere."""
+    return _compared("less", "<", x, y, data, summarize, message, name)
+
+
+def assert_less_equal(
+    x: Any, y: Any, data: Any = None, summarize: Any = None, message: Any = None, name: Any = None
+) -> Operation:
+    """Fails unless `x <= y` everywhere."""
+    return _compared("less_equal", "<=", x, y, data, summarize, message, name)
+
+
+def assert_greater(
+    x: Any, y: Any, data: Any = None, summarize: Any = None, message: Any = None, name: Any = None
+) -> Operation:
+    """Fails unless `x > y` everywhere."""
+    return _compared("greater", ">", x, y, data, summarize, message, name)
+
+
+def assert_greater_equal(
+    x: Any, y: Any, data: Any = None, summarize: Any = None, message: Any = None, name: Any = None
+) -> Operation:
+    """Fails unless `x >= y` everywhere."""
+    return _compared("greater_equal", ">=", x, y, data, summarize, message, name)
+
+
+def _signed(
+    label: str, symbol: str, x: Any, data: Any, summarize: Any, message: Any, name: Any
+) -> Operation:
+    with name_scope(name, f"assert_{label}", [x]):
+        x = convert_to_tensor(x, name="x")
+        if data is None:
+            data = [f"Condition x {symbol} 0 did not hold element-wise:", *_shown(x=x)]
+        x.graph.op_count += 2  # TensorFlow goes through the comparison of two tensors.
+        return _assert_all(_COMPARISONS[symbol](x, 0), data, summarize, message)
+
+
+def assert_positive(
+    x: Any, data: Any = None, summarize: Any = None, message: Any = None, name: Any = None
+) -> Operation:
+    """Fails unless `x > 0` everywhere."""
+    return _signed("positive", ">", x, data, summarize, message, name)
+
+
+def assert_negative(
+    x: Any, data: Any = None, summarize: Any = None, message: Any = None, name: Any = None
+) -> Operation:
+    """Fails unless `x < 0` everywhere."""
+    return _signed("negative", "<", x, data, summarize, message, name)
+
+
+def assert_non_negative(
+    x: Any, data: Any = None, summarize: Any = None, message: Any = None, name: Any = None
+) -> Operation:
+    """Fails unless `x >= 0` everywhere."""
+    return _signed("non_negative", ">=", x, data, summarize, message, name)
+
+
+def assert_non_positive(
+    x: Any, data: Any = None, summarize: Any = None, message: Any = None, name: Any = None
+) -> Operation:
+    """Fails unless `x <= 0` everywhere."""
+    return _signed("non_positive", "<=", x, data, summarize, message, name)
 
 
 def assert_near(
@@ -89,6 +142,7 @@ def assert_near(
     message: str | None = None,
     name: str | None = None,
 ) -> Operation:
+    """Fails unless `x` is within `atol + rtol * abs(y)` of `y` everywhere."""
     with name_scope(name, "assert_near", [x, y]):
         x = convert_to_tensor(x, name="x")
         y = convert_to_tensor(y, x.dtype, "y")
@@ -101,49 +155,66 @@ def assert_near(
         return _assert_all(close, data, summarize, message)
 
 
-def _rank_check(label: str, relation: str, fits: Callable[[Tensor, Tensor], Tensor]) -> Check:
-    def check(
-        x: Any,
-        rank: Any,
-        data: Any = None,
-        summarize: Any = None,
-        message: Any = None,
-        name: Any = None,
-    ) -> Operation:
-        with name_scope(name, label, [x]):
-            x, wanted = convert_to_tensor_or_sparse_tensor(x), convert_to_tensor(rank, "int32")
-            if wanted.dims and relation != " in":
-                raise ValueError("Rank must be a scalar.")
-            holds = fits(shaping.rank(x), wanted)
-            demand = f"Tensor {getattr(x, 'name', '')} must have rank{relation}"
-            if static_value(holds) is None:
-                if data is None:
-                    data = [message or "", demand, wanted, "Received shape: ", shaping.shape(x)]
-                return debugging.Assert(holds, data, summarize)
-            if not static_value(holds):
-                raise ValueError(
-                    f"{message or ''}.  {demand} {static_value(wanted)}.  "
-                    f"Received rank {x.shape.rank}, shape {x.shape}"
-                )
-            return ordering.no_op("static_checks_determined_all_ok")
-
-    return check
+def _ranked(
+    relation: str, x: Any, rank: Any, data: Any, summarize: Any, message: Any, name: Any
+) -> Operation:
+    with name_scope(name, "assert_rank" + relation.replace(" ", "_"), [x]):
+        x, wanted = convert_to_tensor_or_sparse_tensor(x), convert_to_tensor(rank, "int32")
+        if wanted.dims and relation != " in":
+            raise ValueError("Rank must be a scalar.")
+        holds = _COMPARISONS[">=" if relation == " at least" else "=="](shaping.rank(x), wanted)
+        holds = reductions.reduce_any(holds) if relation == " in" else holds
+        demand = f"Tensor {getattr(x, 'name', '')} must have rank{relation}"
+        if static_value(holds) is None:
+            if data is None:
+                data = [message or "", demand, wanted, "Received shape: ", shaping.shape(x)]
+            return debugging.Assert(holds, data, summarize)
+        if not static_value(holds):
+            raise ValueError(
+                f"{message or ''}.  {demand} {static_value(wanted)}.  "
+                f"Received rank {x.shape.rank}, shape {x.shape}"
+            )
+        return ordering.no_op("static_checks_determined_all_ok")
 
 
-assert_rank = _rank_check("assert_rank", "", elementwise.equal)
-assert_rank_at_least = _rank_check("assert_rank_at_least", " at least", elementwise.greater_equal)
-_assert_rank_in = _rank_check(
-    "assert_rank_in",
-    " in",
-    lambda rank, ranks: reductions.reduce_any(elementwise.equal(rank, ranks)),
-)
+def assert_rank(
+    x: Any,
+    rank: Any,
+    data: Any = None,
+    summarize: Any = None,
+    message: Any = None,
+    name: Any = None,
+) -> Operation:
+    """Fails unless `x` has exactly this many axes."""
+    return _ranked("", x, rank, data, summarize, message, name)
 
 
-def assert_rank_in(x: TensorLike, ranks: Any, *options: Any, **named: Any) -> Operation:
-    return _assert_rank_in(x, list(ranks), *options, **named)
+def assert_rank_at_least(
+    x: Any,
+    rank: Any,
+    data: Any = None,
+    summarize: Any = None,
+    message: Any = None,
+    name: Any = None,
+) -> Operation:
+    """Fails unless `x` has this many axes or more."""
+    return _ranked(" at least", x, rank, data, summarize, message, name)
+
+
+def assert_rank_in(
+    x: Any,
+    ranks: Any,
+    data: Any = None,
+    summarize: Any = None,
+    message: Any = None,
+    name: Any = None,
+) -> Operation:
+    """Fails unless `x` has one of these numbers of axes."""
+    return _ranked(" in", x, list(ranks), data, summarize, message, name)
 
 
 def assert_scalar(tensor: TensorLike, name: str | None = None, message: Any = None) -> Tensor:
+    """The tensor, which must be known to have no axes."""
     tensor = convert_to_tensor(tensor, name=name or "assert_scalar")
     if tensor.dims != ():
         raise ValueError(f"{message or ''}Expected scalar shape, saw shape: {tensor.shape}.")
@@ -151,6 +222,7 @@ def assert_scalar(tensor: TensorLike, name: str | None = None, message: Any = No
 
 
 def assert_type(tensor: Any, tf_type: Any, message: Any = None, name: Any = None) -> Operation:
+    """Raises at once unless the tensor has this type."""
     with name_scope(name, "assert_type", [tensor]):
         tensor = convert_to_tensor(tensor, name="tensor")
         if tensor.dtype != tf_type:
@@ -159,6 +231,7 @@ def assert_type(tensor: Any, tf_type: Any, message: Any = None, name: Any = None
 
 
 def assert_integer(x: TensorLike, message: str | None = None, name: Any = None) -> Operation:
+    """Raises at once unless `x` has an integer type."""
     with name_scope(name, "assert_integer", [x]):
         x = convert_to_tensor(x, name="x")
         if not x.dtype.is_integer:
@@ -167,6 +240,7 @@ def assert_integer(x: TensorLike, message: str | None = None, name: Any = None) 
 
 
 def assert_same_float_dtype(tensors: Any = None, dtype: Any = None) -> dtypes.DType:
+    """The one float type that all the tensors have."""
     found = {t.dtype.base_dtype for t in tensors or () if t is not None}
     found |= {dtypes.as_dtype(dtype)} if dtype else set()
     if len(found) > 1 or not all(kind.is_floating for kind in found):
@@ -175,31 +249,35 @@ def assert_same_float_dtype(tensors: Any = None, dtype: Any = None) -> dtypes.DT
 
 
 def assert_proper_iterable(values: Any) -> None:
+    """Raises unless this is a collection, and not a tensor, an array or a string."""
     single = isinstance(values, np.ndarray | str | bytes) or hasattr(values, "graph")
     if single or not hasattr(values, "__iter__"):
         raise TypeError(f'Expected argument "values" to be a "proper" iterable: {type(values)}')
 
 
 def is_numeric_tensor(tensor: Any) -> bool:
+    """Whether this is a tensor of numbers."""
     return isinstance(tensor, Tensor) and not (tensor.dtype.on_host or tensor.dtype.is_bool)
 
 
-def _rising(label: str, compare: Callable[..., Tensor]) -> Callable[..., Tensor]:
-    def build(x: TensorLike, name: str | None = None) -> Tensor:
-        with name_scope(name, label, [x]):
-            flat = shaping.reshape(x, [-1])
-            return reductions.reduce_all(compare(flat[:-1], flat[1:]))
-
-    return build
+def is_non_decreasing(x: TensorLike, name: str | None = None) -> Tensor:
+    """Whether no element is less than the one before it."""
+    with name_scope(name, "is_non_decreasing", [x]):
+        flat = shaping.reshape(x, [-1])
+        return reductions.reduce_all(flat[:-1] <= flat[1:])
 
 
-is_non_decreasing = _rising("is_non_decreasing", elementwise.less_equal)
-is_strictly_increasing = _rising("is_strictly_increasing", elementwise.less)
+def is_strictly_increasing(x: TensorLike, name: str | None = None) -> Tensor:
+    """Whether each element is greater than the one before it."""
+    with name_scope(name, "is_strictly_increasing", [x]):
+        flat = shaping.reshape(x, [-1])
+        return reductions.reduce_all(flat[:-1] < flat[1:])
 
 
 def verify_tensor_all_finite(
     t: Any = None, msg: Any = None, name: Any = None, x: Any = None, message: Any = None
 ) -> Tensor:
+    """The tensor, behind a check for NaNs and infinities."""
     x, message = t if x is None else x, msg if message is None else message
     with name_scope(name, "VerifyFinite", [x]):
         x = convert_to_tensor(x, name="x")
@@ -207,6 +285,7 @@ def verify_tensor_all_finite(
 
 
 def add_check_numerics_ops() -> Operation:
+    """An op that fails if any float tensor so far holds a NaN or an infinity."""
     checks: list[Tensor] = []
     for op in get_default_graph().get_operations():
         for tensor in op.outputs:

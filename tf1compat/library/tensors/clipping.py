@@ -37,6 +37,8 @@ def _clipped(t: Any, name: Any, default: str, clip: Callable[[Tensor, str], Tens
 def clip_by_value(
     t: Any, clip_value_min: TensorLike, clip_value_max: TensorLike, name: str | None = None
 ) -> Any:
+    """Moves each element into the range between the two limits."""
+
     def clip(values: Tensor, scope: str) -> Tensor:
         return el.maximum(el.minimum(values, clip_value_max), clip_value_min, scope)
 
@@ -44,6 +46,8 @@ def clip_by_value(
 
 
 def clip_by_norm(t: Any, clip_norm: TensorLike, axes: Any = None, name: str | None = None) -> Any:
+    """Scales a tensor down until its L2 norm is at most `clip_norm`."""
+
     def clip(values: Tensor, scope: str) -> Tensor:
         squares = reductions.reduce_sum(values * values, axes, keepdims=True)
         positive = squares > 0  # A root taken at zero would make the gradient NaN.
@@ -55,6 +59,8 @@ def clip_by_norm(t: Any, clip_norm: TensorLike, axes: Any = None, name: str | No
 
 
 def clip_by_average_norm(t: TensorLike, clip_norm: TensorLike, name: str | None = None) -> Tensor:
+    """Scales a tensor down until its L2 norm over its size is at most `clip_norm`."""
+
     def clip(values: Tensor, scope: str) -> Tensor:
         count = el.cast(shaping.size(values), dtypes.float32)
         inverse = el.rsqrt(reductions.reduce_sum(values * values)) * count
@@ -69,6 +75,7 @@ def _check_sequence(t_list: Any) -> None:
 
 
 def global_norm(t_list: Sequence[Any], name: str | None = None) -> Tensor:
+    """The L2 norm of all the tensors' elements together."""
     _check_sequence(t_list)
     with name_scope(name, "global_norm", t_list) as scope:
         squares = []
@@ -83,6 +90,7 @@ def global_norm(t_list: Sequence[Any], name: str | None = None) -> Tensor:
 def clip_by_global_norm(
     t_list: Sequence[Any], clip_norm: TensorLike, use_norm: Any = None, name: str | None = None
 ) -> tuple[list[Any], Tensor]:
+    """Scales tensors down together to a joint norm. Also returns the norm they had."""
     _check_sequence(t_list)
     norm = global_norm(t_list, name) if use_norm is None else use_norm
     with name_scope(name, "clip_by_global_norm", t_list) as scope:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.graph import nest
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor
@@ -22,9 +23,12 @@ def _rows(columns: Tensor, x: Any) -> Tensor:
     return map_fn(row, sources.range_(shaping.shape(columns)[-1]), x.dtype.base_dtype)
 
 
+@declare(ignores="use_pfor parallel_iterations")
 def jacobian(
     output: Tensor, inputs: Any, use_pfor: bool = True, parallel_iterations: Any = None
 ) -> Any:
+    """The derivative of each element of `output` by each element of the inputs."""
+
     def of(x: Any) -> Tensor | None:
         if gradients(output, x)[0] is None:
             return None
@@ -34,6 +38,7 @@ def jacobian(
     return nest.map_structure(of, inputs)
 
 
+@declare(ignores="use_pfor parallel_iterations")
 def batch_jacobian(
     output: Tensor, inp: Tensor, use_pfor: bool = True, parallel_iterations: Any = None
 ) -> Tensor:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from tf1compat.declarations import declare
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.scopes import name_scope
@@ -19,6 +20,7 @@ from tf1compat.ops.math.reductions import reduce_max, reduce_sum
 def normalize(
     tensor: TensorLike, ord: Any = "euclidean", axis: Any = None, name: str | None = None
 ) -> tuple[Tensor, Tensor]:
+    """A tensor divided by its norm, and that norm."""
     with name_scope(name, "normalize", [tensor]):
         norm = linalg.norm(tensor, ord, axis, True)
         return convert_to_tensor(tensor) / norm, norm
@@ -30,9 +32,11 @@ def _rounding(a: Tensor) -> Tensor:
     return cast(longest, a.dtype) * np.finfo(a.dtype.numpy).eps
 
 
+@declare(ignores="validate_args")
 def matrix_rank(
     a: TensorLike, tol: Any = None, validate_args: bool = False, name: Any = None
 ) -> Tensor:
+    """How many singular values exceed the tolerance."""
     with name_scope(name, "matrix_rank", [a]):
         a = convert_to_tensor(a, name="a")
         values = linalg.svd(a, compute_uv=False)
@@ -40,7 +44,9 @@ def matrix_rank(
         return reduce_sum(to_int32(values > tol), -1)
 
 
+@declare(ignores="validate_args")
 def pinv(a: TensorLike, rcond: Any = None, validate_args: bool = False, name: Any = None) -> Tensor:
+    """The Moore-Penrose pseudo-inverse."""
     with name_scope(name, "pinv", [a]):
         a = convert_to_tensor(a, name="a")
         values, u, v = linalg.svd(a)
@@ -108,6 +114,8 @@ class LinearOperatorFullMatrix:
 
 
 class LinearOperatorLowerTriangular(LinearOperatorFullMatrix):
+    """The lower triangle of a matrix."""
+
     def __init__(self, tril: TensorLike, *promises: Any, **named: Any) -> None:
         super().__init__(diagonals.matrix_band_part(tril, -1, 0), *promises, **named)
 
@@ -116,6 +124,8 @@ class LinearOperatorLowerTriangular(LinearOperatorFullMatrix):
 
 
 class LinearOperatorDiag(LinearOperatorLowerTriangular):
+    """A diagonal matrix, given by its diagonal."""
+
     def __init__(self, diag: TensorLike, *promises: Any, **named: Any) -> None:
         self.diag = convert_to_tensor(diag)
         super().__init__(diagonals.matrix_diag(self.diag), *promises, **named)

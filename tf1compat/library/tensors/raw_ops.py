@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import inspect
 from collections.abc import Callable
 from typing import Any
@@ -11,6 +12,7 @@ from tf1compat.graph.build import apply
 from tf1compat.graph.signatures import REQUIRED, signature_of
 
 
+@functools.cache
 def _builder(op_type: str) -> Callable[..., Any]:
     signature, kind = signature_of(op_type), inspect.Parameter.POSITIONAL_OR_KEYWORD
     if signature is None:
@@ -30,6 +32,9 @@ def _builder(op_type: str) -> Callable[..., Any]:
         given = parameters.bind(*arguments, **options).arguments
         return apply(op_type, *[given.pop(name) for name in inputs], **given)
 
+    build.__name__, build.__qualname__ = op_type, f"raw_ops.{op_type}"
+    build.__doc__ = f"Records one {op_type} op."
+    build.__signature__ = parameters  # type: ignore[attr-defined]
     return build
 
 

@@ -48,6 +48,7 @@ def frame(
     axis: int = -1,
     name: str | None = None,
 ) -> Tensor:
+    """Cuts an axis into windows that start `frame_step` apart."""
     with name_scope(name, "frame", [signal, frame_length, frame_step, pad_value]):
         x = whole = convert_to_tensor(signal, name="signal")
         length = size_along(x, axis)
@@ -60,6 +61,7 @@ def frame(
 
 
 def overlap_and_add(signal: TensorLike, frame_step: TensorLike, name: Any = None) -> Tensor:
+    """Sums frames that start `frame_step` apart into one signal."""
     with name_scope(name, "overlap_and_add", [signal, frame_step]):
         x = convert_to_tensor(signal, name="signal")
         count, length, axes = size_along(x, -2), size_along(x, -1), range_(rank(x))
@@ -69,24 +71,28 @@ def overlap_and_add(signal: TensorLike, frame_step: TensorLike, name: Any = None
         return transpose(sums, roll(axes[:-1], -1, 0))
 
 
-def _cosine_window(default_name: str, level: float) -> Window:
-    def window(
-        window_length: Any, periodic: bool = True, dtype: Any = dtypes.float32, name: Any = None
-    ) -> Tensor:
-        with name_scope(name, default_name, [window_length]):
-            length = convert_to_tensor(window_length, dtypes.int32)
-            period = cast(maximum(length - 1 + int(periodic) * (1 - length % 2), 1), dtype)
-            angles = 2 * math.pi * cast(range_(length), dtype) / period
-            shaped = level - (1 - level) * elementwise.cos(angles)
-            return masking.where_v2(elementwise.equal(length, 1), constant(1, dtype), shaped)
-
-    return window
+def _cosine_window(level: float, window_length: Any, periodic: bool, dtype: Any) -> Tensor:
+    length = convert_to_tensor(window_length, dtypes.int32)
+    period = cast(maximum(length - 1 + int(periodic) * (1 - length % 2), 1), dtype)
+    angles = 2 * math.pi * cast(range_(length), dtype) / period
+    shaped = level - (1 - level) * elementwise.cos(angles)
+    return masking.where_v2(elementwise.equal(length, 1), constant(1, dtype), shaped)
 
 
-hann_window, hamming_window = (
-    _cosine_window("hann_window", 0.5),
-    _cosine_window("hamming_window", 0.54),
-)
+def hann_window(
+    window_length: Any, periodic: bool = True, dtype: Any = dtypes.float32, name: Any = None
+) -> Tensor:
+    """A raised cosine that falls to zero at its ends."""
+    with name_scope(name, "hann_window", [window_length]):
+        return _cosine_window(0.5, window_length, periodic, dtype)
+
+
+def hamming_window(
+    window_length: Any, periodic: bool = True, dtype: Any = dtypes.float32, name: Any = None
+) -> Tensor:
+    """A raised cosine that falls to 0.08 at its ends."""
+    with name_scope(name, "hamming_window", [window_length]):
+        return _cosine_window(0.54, window_length, periodic, dtype)
 
 
 def _fft_length(given: Any, frame_length: Any) -> Any:
@@ -106,6 +112,7 @@ def stft(
     pad_end: bool = False,
     name: str | None = None,
 ) -> Tensor:
+    """The Fourier transform of each windowed frame of a signal."""
     with name_scope(name, "stft", [signals, frame_length, frame_step]):
         frames = frame(signals, frame_length, frame_step, pad_end)
         if window_fn is not None:
@@ -121,6 +128,7 @@ def inverse_stft(
     window_fn: Window | None = hann_window,
     name: str | None = None,
 ) -> Tensor:
+    """A signal from its short-time spectra."""
     with name_scope(name, "inverse_stft", [stfts]):
         length = _fft_length(fft_length, frame_length)
         frames = fourier.irfft(stfts, [length])
@@ -133,6 +141,8 @@ def inverse_stft(
 def inverse_stft_window_fn(
     frame_step: Any, forward_window_fn: Window = hann_window, name: str | None = None
 ) -> Window:
+    """The window with which `inverse_stft` undoes `stft`."""
+
     def window(frame_length: Any, dtype: Any) -> Tensor:
         with name_scope(name, "inverse_stft_window_fn"):
             forward, phases = (
@@ -154,6 +164,7 @@ def dct(
     norm: Any = None,
     name: Any = None,
 ) -> Tensor:
+    """The discrete cosine transform along the last axis."""
     if axis != -1 or type not in (1, 2, 3) or norm not in (None, "ortho") or (norm and type == 1):
         raise ValueError("dct takes axis -1, type 1, 2 or 3, and norm 'ortho' only with 2 or 3")
     with name_scope(name, "dct", [input]):
@@ -182,6 +193,7 @@ def idct(
     norm: Any = None,
     name: Any = None,
 ) -> Tensor:
+    """The inverse of `dct`."""
     return dct(input, {2: 3, 3: 2}.get(type, type), n, axis, norm, name)
 
 
@@ -194,6 +206,7 @@ def linear_to_mel_weight_matrix(
     dtype: Any = dtypes.float32,
     name: str | None = None,
 ) -> Tensor:
+    """Triangular filters that take a spectrum to the mel scale."""
     if num_mel_bins <= 0 or not 0 <= lower_edge_hertz < upper_edge_hertz <= sample_rate / 2:
         raise ValueError("Need some mel bins, and 0 <= lower edge < upper edge <= sample_rate / 2")
     with name_scope(name, "linear_to_mel_weight_matrix") as scope:
@@ -210,20 +223,23 @@ def linear_to_mel_weight_matrix(
 
 
 def mfccs_from_log_mel_spectrograms(log_mel_spectrograms: TensorLike, name: Any = None) -> Tensor:
+    """Cepstral coefficients: a scaled cosine transform of log-mel spectra."""
     with name_scope(name, "mfccs_from_log_mel_spectrograms", [log_mel_spectrograms]):
         x = convert_to_tensor(log_mel_spectrograms, dtypes.float32)
         return dct(x) * elementwise.rsqrt(2 * to_float(size_along(x, -1)))
 
 
-def _shift(sign: int, default_name: str) -> Callable[..., Tensor]:
-    def shift(x: TensorLike, axes: Any = None, name: str | None = None) -> Tensor:
-        x = convert_to_tensor(x)
-        axes = list(range(len(x.shape))) if axes is None else np.ravel(axes).tolist()
-        return roll(
-            x, [sign * (size_along(x, axis) // 2) for axis in axes], axes, name or default_name
-        )
-
-    return shift
+def _shifted(sign: int, x: TensorLike, axes: Any, name: str) -> Tensor:
+    x = convert_to_tensor(x)
+    axes = list(range(len(x.shape))) if axes is None else np.ravel(axes).tolist()
+    return roll(x, [sign * (size_along(x, axis) // 2) for axis in axes], axes, name)
 
 
-fftshift, ifftshift = _shift(1, "fftshift"), _shift(-1, "ifftshift")
+def fftshift(x: TensorLike, axes: Any = None, name: str | None = None) -> Tensor:
+    """Moves frequency zero to the middle of a spectrum."""
+    return _shifted(1, x, axes, name or "fftshift")
+
+
+def ifftshift(x: TensorLike, axes: Any = None, name: str | None = None) -> Tensor:
+    """Undoes `fftshift`."""
+    return _shifted(-1, x, axes, name or "ifftshift")

@@ -50,10 +50,14 @@ class _RowwiseAdam(AdamOptimizer):
 
 
 class LazyAdamOptimizer(_RowwiseAdam):
+    """Adam that leaves alone the rows which a sparse gradient does not touch."""
+
     pass
 
 
 class NadamOptimizer(_RowwiseAdam):
+    """Adam with Nesterov's momentum."""
+
     def _scalars(self, dtype: Any) -> dict[str, Any]:
         return super()._scalars(dtype) | {"use_nesterov": True}
 
@@ -67,6 +71,8 @@ class NadamOptimizer(_RowwiseAdam):
 
 
 class AdaMaxOptimizer(_RowwiseAdam):
+    """Adam, with a decaying maximum in place of the second moment."""
+
     _rule, _betas = "AdaMax", ("beta1",)
 
     def __init__(
@@ -157,11 +163,14 @@ class DecoupledWeightDecayExtension(Optimizer):
 
 
 def extend_with_decoupled_weight_decay(base_optimizer: type[Optimizer]) -> type:
+    """A subclass of an optimizer that takes `weight_decay` first."""
     bases = DecoupledWeightDecayExtension, base_optimizer
     return type("OptimizerWithDecoupledWeightDecay", bases, {})
 
 
 class AdamWOptimizer(DecoupledWeightDecayExtension, AdamOptimizer):
+    """Adam, with weight decay applied apart from the gradient."""
+
     def __init__(
         self,
         weight_decay: Any,
@@ -176,6 +185,8 @@ class AdamWOptimizer(DecoupledWeightDecayExtension, AdamOptimizer):
 
 
 class MomentumWOptimizer(DecoupledWeightDecayExtension, MomentumOptimizer):
+    """Momentum, with weight decay applied apart from the gradient."""
+
     def __init__(
         self,
         weight_decay: Any,
@@ -214,6 +225,8 @@ class WrappedOptimizer(Optimizer):
 
 
 class ClippingOptimizer(WrappedOptimizer):
+    """Wraps an optimizer, and clips the gradients by their global norm."""
+
     def __init__(self, optimizer: Optimizer, clip_norm: Any) -> None:
         super().__init__(optimizer, f"ClipByNorm{optimizer.get_name()}")
         self._clip_norm = clip_norm
@@ -227,6 +240,8 @@ class ClippingOptimizer(WrappedOptimizer):
 
 
 class MovingAverageOptimizer(WrappedOptimizer):
+    """Wraps an optimizer, and keeps moving averages of the variables."""
+
     def __init__(
         self,
         opt: Optimizer,

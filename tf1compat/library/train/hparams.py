@@ -5,94 +5,100 @@ from __future__ import annotations
 import json
 import numbers
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, Self
 
 from tf1compat.declarations import declare
 
-_ASSIGNMENT = re.compile(
-    r"(?P<name>[a-zA-Z][\w.]*)(\[\s*(?P<index>\d+)\s*\])?\s*=\s*"
-    r"(?:\[(?P<items>[^\]]*)\]|(?P<value>[^,\[]*))(?:$|,\s*)"
-)
-_TRUTHS = {"true": True, "True": True, "false": False, "False": False}
+# Up to the next comma that is not in brackets.
+_CLAUSE = re.compile(r"((?:\[[^\]]*\]|[^,])*)(?:,\s*|$)")
+_TARGET = re.compile(r"([a-zA-Z][\w.]*)(?:\[\s*(\d+)\s*\])?\s*")
+_TRUTHS = {"true": 1, "True": 1, "false": 0, "False": 0}
+# A setting takes any value from the first of these that its own type belongs to.
+_FAMILIES = bool, (str, bytes), numbers.Integral, numbers.Number
 
 
-def _cast(name: str, kind: type, value: Any) -> Any:
-    """Only what loses nothing is allowed, such as an int for a float."""
-    if kind is type(None):
-        return value
-    families = bool, (str, bytes), numbers.Integral, numbers.Number
-    family: Any = next((family for family in families if issubclass(kind, family)), kind)
-    if not isinstance(value, family) or isinstance(value, bool) != (kind is bool):
-        raise ValueError(f"Could not cast hparam '{name}' of type '{kind}' from value {value!r}")
-    return value if family is kind else kind(value)
+def _conformed(name: str, kind: type, is_list: bool, value: Any) -> Any:
+    """The value in the type of a setting. Only what loses nothing is allowed, as 1 for 1.0."""
+    if isinstance(value, list) != is_list:
+        wanted = "Must pass a list" if is_list else "Must not pass a list"
+        raise ValueError(f"{wanted} for {name}, but got {value!r}.")
+    if is_list:
+        return [_converted(name, kind, item) for item in value]
+    return _converted(name, kind, value)
 
 
-def _read(name: str, kind: type, text: str) -> Any:
+def _converted(name: str, kind: type, item: Any) -> Any:
+    family: Any = next((family for family in _FAMILIES if issubclass(kind, family)), None)
+    if family is None and (kind is type(None) or isinstance(item, kind)):
+        return item
+    if family and isinstance(item, family) and isinstance(item, bool) == (kind is bool):
+        return kind(item)
+    raise ValueError(f"Could not cast {item!r} to {kind.__name__}, the type of {name}.")
+
+
+def _clauses(text: str) -> Iterator[tuple[str, int | None, str | list[str]]]:
+    """Each name, its index if it has one, and the word or the list of words that it is given."""
+    for clause in _CLAUSE.findall(text)[:-1]:
+        left, sign, right = clause.partition("=")
+        target, right = _TARGET.fullmatch(left), right.lstrip()
+        items = re.fullmatch(r"\[([^\]]*)\]", right)
+        if not (target and sign) or ("[" in right and (not items or target[2])):
+            raise ValueError(f"Malformed hyperparameter {clause!r}. Write a=1, a=[1,2] or a[0]=1.")
+        words = items[1].replace(",", " ").split() if items else right
+        yield target[1], target[2] and int(target[2]), words  # type: ignore[misc]
+
+
+def _read(name: str, kind: type, words: str | list[str]) -> Any:
+    if isinstance(words, list):
+        return [_read(name, kind, word) for word in words]
     try:
-        if kind is bool:
-            return _TRUTHS[text] if text in _TRUTHS else bool(int(text))
-        return kind(text)
+        return bool(int(_TRUTHS.get(words, words))) if kind is bool else kind(words)
     except ValueError:
-        raise ValueError(
-            f"Could not parse hparam '{name}' of type '{kind.__name__}' with value '{text}'"
-        ) from None
+        raise ValueError(f"Could not parse {words!r} as {kind.__name__}, for {name}.") from None
 
 
 def parse_values(
     values: str, type_map: Mapping[str, type], ignore_unknown: bool = False
 ) -> dict[str, Any]:
     """Reads `a=1,b=[2,3],c[4]=5`. Assignments by index give a dict."""
-    found: dict[str, Any] = {}
-    position = 0
-    while position < len(values):
-        if not (match := _ASSIGNMENT.match(values, position)):
-            raise ValueError(f"Malformed hyperparameter value: {values[position:]}")
-        position, name, index = match.end(), match["name"], match["index"]
-        if name not in type_map:
-            if ignore_unknown:
-                continue
-            raise ValueError(f"Unknown hyperparameter type for {name}")
-        if match["items"] is None:
-            value = _read(name, type_map[name], match["value"])
-        elif index is None:
-            value = [_read(name, type_map[name], x) for x in re.findall("[^ ,]+", match["items"])]
-        else:
-            raise ValueError(f"Assignment of a list to a list index: {name} in {values}")
-        into: Any
-        into, key = (found, name) if index is None else (found.setdefault(name, {}), int(index))
-        if not isinstance(into, dict) or key in into:
-            raise ValueError(f"Multiple assignments to variable '{name}' in {values}")
-        into[key] = value
-    return found
+    found: dict[str, dict[int | None, Any]] = {}
+    for name, index, words in _clauses(values):
+        if name in type_map:
+            places = found.setdefault(name, {})
+            if places and (index is None or places.keys() & {index, None}):
+                raise ValueError(f"Multiple assignments to {name} in {values!r}.")
+            places[index] = _read(name, type_map[name], words)
+        elif not ignore_unknown:
+            raise ValueError(f"Unknown hyperparameter {name}. There are: {', '.join(type_map)}.")
+    return {name: places.get(None, places) for name, places in found.items()}
 
 
 class HParams:
+    """Settings as attributes. Each keeps the type of its first value when it is overridden."""
+
     @declare(refuses="hparam_def")
     def __init__(self, hparam_def: Any = None, model_structure: Any = None, **kwargs: Any) -> None:
-        # Each name's type, and whether it holds a list of those.
+        # Each name's type, and whether it holds a list of those. Saved settings have these names.
         self._hparam_types: dict[str, tuple[type, bool]] = {}
         self._model_structure = model_structure
-        for name, value in kwargs.items():
-            self.add_hparam(name, value)
+        for pair in kwargs.items():
+            self.add_hparam(*pair)
 
     def add_hparam(self, name: str, value: Any) -> None:
         if getattr(self, name, None) is not None:
-            raise ValueError(f"Hyperparameter name is reserved: {name}")
-        is_list = isinstance(value, list | tuple)
-        if is_list and not value:
-            raise ValueError(f"Multi-valued hyperparameters cannot be empty: {name}")
-        self._hparam_types[name] = type(value[0] if is_list else value), is_list
+            raise ValueError(f"The name {name} is reserved or already in use.")
+        match value:
+            case list([first, *_]) | tuple([first, *_]):
+                self._hparam_types[name] = type(first), True
+            case list() | tuple():
+                raise ValueError(f"{name} cannot be empty, since its first item gives its type.")
+            case _:
+                self._hparam_types[name] = type(value), False
         setattr(self, name, value)
 
     def set_hparam(self, name: str, value: Any) -> None:
-        kind, is_list = self._hparam_types[name]
-        if is_list and not isinstance(value, list):
-            raise ValueError(f"Must pass a list for multi-valued parameter: {name}.")
-        if isinstance(value, list) and not is_list:
-            raise ValueError(f"Must not pass a list for single-valued parameter: {name}")
-        cast = [_cast(name, kind, x) for x in value] if is_list else _cast(name, kind, value)
-        setattr(self, name, cast)
+        setattr(self, name, _conformed(name, *self._hparam_types[name], value))
 
     def del_hparam(self, name: str) -> None:
         if self._hparam_types.pop(name, None):
@@ -120,15 +126,10 @@ class HParams:
         return {name: getattr(self, name) for name in self._hparam_types}
 
     def get(self, key: str, default: Any = None) -> Any:
-        if key not in self:
-            return default
-        kind, is_list = self._hparam_types[key]
-        if default is not None:
-            if is_list != isinstance(default, list):
-                raise ValueError(f"Hparam '{key}' is incompatible with default={default}.")
-            for item in default if is_list else [default]:
-                _cast(key, kind, item)
-        return getattr(self, key)
+        """A default must suit the setting, even where it is not needed."""
+        if key in self and default is not None:
+            _conformed(key, *self._hparam_types[key], default)
+        return self.values().get(key, default)
 
     def get_model_structure(self) -> Any:
         return self._model_structure

@@ -5,6 +5,7 @@ Settings live in the attributes that TensorFlow uses, because scripts read and c
 
 from __future__ import annotations
 
+import abc
 from typing import Any, ClassVar
 
 from tf1compat.graph.build import convert_to_tensor
@@ -25,7 +26,14 @@ _RATE = {"lr": "learning_rate"}
 _PENALTIES = {"l1": "l1_regularization_strength", "l2": "l2_regularization_strength"}
 
 
-class FusedOptimizer(Optimizer):
+class _Flat(abc.ABCMeta):
+    @property  # type: ignore[misc]
+    def __base__(cls) -> type | None:
+        """Libraries that wrap tf.train's optimizers check that each derives directly from this."""
+        return Optimizer if cls.__module__ == __name__ else cls.__bases__[0]
+
+
+class FusedOptimizer(Optimizer, metaclass=_Flat):
     """An optimizer whose step for a variable is one op."""
 
     _rule: str
@@ -95,6 +103,8 @@ class FusedOptimizer(Optimizer):
 
 
 class GradientDescentOptimizer(FusedOptimizer):
+    """Subtracts the gradient times the learning rate."""
+
     _rule = "GradientDescent"
 
     def __init__(
@@ -115,6 +125,8 @@ class GradientDescentOptimizer(FusedOptimizer):
 
 
 class MomentumOptimizer(FusedOptimizer):
+    """Steps along a decaying sum of gradients."""
+
     _rule, _slot_names = "Momentum", ("momentum",)
     _settings = _RATE | {"momentum": "momentum"}
 
@@ -135,6 +147,8 @@ class MomentumOptimizer(FusedOptimizer):
 
 
 class AdamOptimizer(FusedOptimizer):
+    """Steps by the gradient's running mean over the root of its running square."""
+
     _rule, _slot_names, _tensor_suffix = "Adam", ("m", "v"), "_t"
     _settings: ClassVar = {name: name for name in ("lr", "beta1", "beta2", "epsilon")}
     _betas: tuple[str, ...] = ("beta1", "beta2")
@@ -181,6 +195,8 @@ class AdamOptimizer(FusedOptimizer):
 
 
 class AdagradOptimizer(FusedOptimizer):
+    """Divides each step by the root of all squared gradients so far."""
+
     _rule, _slot_names = "Adagrad", ("accumulator",)
 
     def __init__(
@@ -204,6 +220,8 @@ class AdagradOptimizer(FusedOptimizer):
 
 
 class ProximalAdagradOptimizer(AdagradOptimizer):
+    """Adagrad, followed by shrinking for L1 and L2 penalties."""
+
     _rule, _settings = "ProximalAdagrad", _RATE | _PENALTIES
 
     def __init__(
@@ -221,6 +239,8 @@ class ProximalAdagradOptimizer(AdagradOptimizer):
 
 
 class ProximalGradientDescentOptimizer(FusedOptimizer):
+    """Gradient descent, followed by shrinking for L1 and L2 penalties."""
+
     _rule, _settings = "ProximalGradientDescent", _RATE | _PENALTIES
 
     def __init__(
@@ -238,6 +258,8 @@ class ProximalGradientDescentOptimizer(FusedOptimizer):
 
 
 class AdagradDAOptimizer(FusedOptimizer):
+    """Adagrad by dual averaging, for sparse linear models."""
+
     _rule, _settings = "AdagradDA", _RATE | _PENALTIES
     _slot_names = "gradient_accumulator", "gradient_squared_accumulator"
 
@@ -273,6 +295,8 @@ class AdagradDAOptimizer(FusedOptimizer):
 
 
 class AdadeltaOptimizer(FusedOptimizer):
+    """Scales each step by the ratio of recent steps to recent gradients."""
+
     _rule, _slot_names, _tensor_suffix = "Adadelta", ("accum", "accum_update"), "_t"
     _settings: ClassVar = {name: name for name in ("lr", "rho", "epsilon")}
 
@@ -289,6 +313,8 @@ class AdadeltaOptimizer(FusedOptimizer):
 
 
 class RMSPropOptimizer(FusedOptimizer):
+    """Divides each step by the root of the gradient's running square."""
+
     _settings = _RATE | {"rho": "decay", "momentum": "momentum", "epsilon": "epsilon"}
 
     def __init__(
@@ -319,6 +345,8 @@ class RMSPropOptimizer(FusedOptimizer):
 
 
 class FtrlOptimizer(FusedOptimizer):
+    """Follow-the-regularized-leader, with L1 and L2 penalties."""
+
     _slot_names = "accum", "linear"
     _settings = _RATE | _PENALTIES | {"lr_power": "learning_rate_power"}
     _settings["l2_shrinkage"] = "l2_shrinkage_regularization_strength"

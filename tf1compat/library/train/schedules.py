@@ -38,6 +38,7 @@ def exponential_decay(
     staircase: bool = False,
     name: str | None = None,
 ) -> Tensor:
+    """A rate that is multiplied by `decay_rate` every `decay_steps`."""
     given = learning_rate, global_step, decay_steps, decay_rate
     with _schedule(name, "ExponentialDecay", *given) as (scope, rate, step, length, decay):
         return el.multiply(rate, decay ** _periods(step, length, staircase), scope)
@@ -51,6 +52,7 @@ def natural_exp_decay(
     staircase: bool = False,
     name: str | None = None,
 ) -> Tensor:
+    """The rate times `exp(-decay_rate * step / decay_steps)`."""
     factor = el.exp(el.negative(decay_rate))
     return exponential_decay(learning_rate, global_step, decay_steps, factor, staircase, name)
 
@@ -63,6 +65,7 @@ def inverse_time_decay(
     staircase: bool = False,
     name: str | None = None,
 ) -> Tensor:
+    """The rate over `1 + decay_rate * step / decay_steps`."""
     given = learning_rate, global_step, decay_steps, decay_rate
     with _schedule(name, "InverseTimeDecay", *given) as (scope, rate, step, length, decay):
         return el.realdiv(rate, 1 + decay * _periods(step, length, staircase), scope)
@@ -77,6 +80,7 @@ def polynomial_decay(
     cycle: bool = False,
     name: str | None = None,
 ) -> Tensor:
+    """A rate that falls to `end_learning_rate` along a power curve."""
     given = learning_rate, global_step, decay_steps, end_learning_rate, power
     with _schedule(name, "PolynomialDecay", *given) as (scope, rate, step, length, end, power):
         if cycle:
@@ -89,6 +93,7 @@ def polynomial_decay(
 def piecewise_constant(
     x: TensorLike, boundaries: Sequence[Any], values: Sequence[Any], name: str | None = None
 ) -> Tensor:
+    """The value for the interval that `x` is in. A boundary ends its interval."""
     if len(boundaries) != len(values) - 1:
         raise ValueError("The length of boundaries should be 1 less than the length of values")
     with name_scope(name, "PiecewiseConstant", [x]):
@@ -103,6 +108,8 @@ def piecewise_constant(
             if value.dtype.base_dtype != result.dtype.base_dtype:
                 raise ValueError("Values must have elements all with the same dtype.")
             result = masking.where(x <= boundary, value, result)
+        # TensorFlow nests a branch for each interval, and checks that only one applies.
+        x.graph.op_count += 25 + len(boundaries) * (9 + len(boundaries))
         return result
 
 
@@ -118,6 +125,7 @@ def cosine_decay(
     alpha: TensorLike = 0.0,
     name: str | None = None,
 ) -> Tensor:
+    """A rate that falls along half a cosine, to `alpha` of its first value."""
     given = learning_rate, global_step, decay_steps
     with _schedule(name, "CosineDecay", *given) as (_, rate, step, length):
         return rate * ((1 - alpha) * _half_cosine(el.minimum(step, length) / length) + alpha)
@@ -132,6 +140,7 @@ def cosine_decay_restarts(
     alpha: TensorLike = 0.0,
     name: str | None = None,
 ) -> Tensor:
+    """Cosine decays in a row, each `t_mul` times as long and `m_mul` times as high."""
     given = learning_rate, global_step, first_decay_steps, t_mul, m_mul, alpha
     with _schedule(name, "SGDRDecay", *given) as (scope, rate, step, length, growth, height, low):
         elapsed, even = step / length, el.equal(growth, 1)
@@ -151,6 +160,7 @@ def linear_cosine_decay(
     beta: TensorLike = 0.001,
     name: str | None = None,
 ) -> Tensor:
+    """The rate times a falling line and a cosine."""
     given = learning_rate, global_step, decay_steps, num_periods, alpha, beta
     with _schedule(name, "LinearCosineDecay", *given) as (scope, rate, step, length, *shape):
         periods, alpha, beta = shape
@@ -170,6 +180,7 @@ def noisy_linear_cosine_decay(
     beta: TensorLike = 0.001,
     name: str | None = None,
 ) -> Tensor:
+    """`linear_cosine_decay`, with fading Gaussian noise on the line."""
     given = learning_rate, global_step, decay_steps, initial_variance, variance_decay
     with _schedule(name, "NoisyLinearCosineDecay", *given) as (scope, rate, step, length, *noise):
         variance = noise[0] / (1 + el.minimum(step, length)) ** noise[1]
