@@ -48,7 +48,7 @@ def test_each_use_is_found_on_its_line(check):
         if hasattr(tf, "concat_v2"):
             tf.concat_v2  # uncertain
         model = tf.keras.Sequential()
-        model.fit(x, y)  # unsupported
+        model.compile(distribute=True)  # unsupported
         tf.mine = 1; tf.mine
         xrange(3)  # unsupported
         tf.linalg.svd(a)  # different"""
@@ -59,7 +59,7 @@ def test_each_use_is_found_on_its_line(check):
     found = {(x["line"], x["kind"]) for x in report["findings"]}
     assert {x for x in found if x[1] != "different" or x in expected} == expected
     assert (status, report["summary"]["files"], report["summary"]["failing_files"]) == (1, 2, 1)
-    assert "Model.fit" in printed and not tf.gfile.Exists("ran")
+    assert "`distribute`" in printed and not tf.gfile.Exists("ran")
 
 
 def test_a_program_that_runs_has_status_0(check):

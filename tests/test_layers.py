@@ -6,8 +6,6 @@ import tensorflow as tf
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tf1compat.errors import UnsupportedError
-
 keras, slim = tf.keras, tf.contrib.slim
 pytestmark = pytest.mark.usefixtures("interpreted")
 
@@ -68,12 +66,6 @@ def test_the_learning_phase_can_be_fed():
         [x, keras.backend.learning_phase()], [keras.layers.Dropout(0.5)(x)]
     )
     assert [set(run([np.ones((1, 50)), on])[0][0]) for on in (0, 1)] == [{1}, {0, 2}]
-
-
-@pytest.mark.parametrize("method", ["compile", "fit"])
-def test_keras_training_says_what_to_use_instead(method):
-    with pytest.raises(UnsupportedError, match=r"tf\.train optimizer"):
-        getattr(keras.Sequential(), method)("sgd")
 
 
 @given(st.lists(st.lists(st.integers(1, 9), max_size=4), min_size=1))

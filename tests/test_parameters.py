@@ -14,7 +14,7 @@ ROWS = [
 KNOWN = """
 Graph.create_op Graph.prevent_fetching Session.reset TensorArray.grad
 Variable.batch_scatter_update layers.Layer.compute_output_signature layers.Layer.get_input_mask_at
-layers.Layer.get_input_shape_at layers.Layer.get_output_mask_at layers.Layer.get_output_shape_at
+layers.Layer.get_output_mask_at
 layers.Layer.with_name_scope train.Supervisor.Loop train.Supervisor.RequestStop
 train.Supervisor.StartStandardServices train.Supervisor.SummaryComputed
 Operation VariableScope data.Iterator contrib.lookup.InitializableLookupTableBase"""

@@ -4,23 +4,31 @@ from __future__ import annotations
 
 from typing import Any
 
+from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor
 from tf1compat.library.keras import by_name
 from tf1compat.library.keras.engine import KerasLayer
 from tf1compat.library.tensors.clipping import clip_by_value
 from tf1compat.ops.arrays import masking
 from tf1compat.ops.math import elementwise as el
-from tf1compat.ops.math.elementwise import exp as exponential
 from tf1compat.ops.math.elementwise import sigmoid, tanh
+from tf1compat.ops.math.reductions import reduce_max, reduce_sum
 from tf1compat.ops.nn import activations as nn
 from tf1compat.ops.nn.activations import selu, softplus, softsign
 
 
 def linear(x: Any) -> Any:
+    """The input, unchanged."""
     return x
 
 
+def exponential(x: Any) -> Tensor:
+    """e to the power of each element."""
+    return el.exp(x)
+
+
 def relu(x: Any, alpha: Any = 0.0, max_value: Any = None, threshold: Any = 0) -> Tensor:
+    """max(x, 0), with an optional slope below `threshold` and an upper limit."""
     if alpha and max_value is None and not threshold:
         return nn.leaky_relu(x, alpha)
     if threshold:
@@ -33,16 +41,22 @@ def relu(x: Any, alpha: Any = 0.0, max_value: Any = None, threshold: Any = 0) ->
 
 
 def elu(x: Any, alpha: Any = 1.0) -> Tensor:
+    """x where it is positive, and alpha * (exp(x) - 1) elsewhere."""
     y = nn.elu(x)
     return y if alpha == 1 else masking.where(x > 0, y, alpha * y)
 
 
 def hard_sigmoid(x: Any) -> Tensor:
+    """A sigmoid made of three straight lines."""
     return clip_by_value(x * 0.2 + 0.5, 0, 1)
 
 
 def softmax(x: Any, axis: int = -1) -> Tensor:
-    return nn.softmax(x, axis)
+    """Probabilities from logits, along an axis."""
+    if (x := convert_to_tensor(x)).rank is None or x.rank <= 2:
+        return nn.softmax(x, axis)
+    powers = el.exp(x - reduce_max(x, axis, True))  # So a loss sees no logits, as in TensorFlow.
+    return powers / reduce_sum(powers, axis, True)
 
 
 BY_NAME: dict[str, Any] = {"exponential": exponential, "sigmoid": sigmoid, "tanh": tanh}
@@ -55,6 +69,8 @@ class _Elementwise(KerasLayer):
 
 
 class Activation(_Elementwise):
+    """Applies a function, which may be given by name."""
+
     def __init__(self, activation: Any, **options: Any) -> None:
         super().__init__(**options)
         self.activation = by_name.activation(activation)
@@ -64,6 +80,8 @@ class Activation(_Elementwise):
 
 
 class ReLU(_Elementwise):
+    """Applies `relu`, with its optional slope and limits."""
+
     def __init__(
         self, max_value: Any = None, negative_slope: Any = 0, threshold: Any = 0, **options: Any
     ) -> None:
@@ -77,6 +95,8 @@ class ReLU(_Elementwise):
 
 
 class LeakyReLU(_Elementwise):
+    """Scales negative inputs by `alpha`."""
+
     def __init__(self, alpha: Any = 0.3, **options: Any) -> None:
         super().__init__(**options)
         self.alpha = alpha
@@ -86,6 +106,8 @@ class LeakyReLU(_Elementwise):
 
 
 class ELU(LeakyReLU):
+    """Applies `elu`."""
+
     def __init__(self, alpha: Any = 1.0, **options: Any) -> None:
         super().__init__(alpha, **options)
 
@@ -94,6 +116,8 @@ class ELU(LeakyReLU):
 
 
 class ThresholdedReLU(_Elementwise):
+    """Zeroes the inputs that are not above `theta`."""
+
     def __init__(self, theta: Any = 1.0, **options: Any) -> None:
         super().__init__(**options)
         self.theta = theta
@@ -103,15 +127,19 @@ class ThresholdedReLU(_Elementwise):
 
 
 class Softmax(_Elementwise):
+    """Turns logits into probabilities along an axis."""
+
     def __init__(self, axis: int = -1, **options: Any) -> None:
         super().__init__(**options)
         self.axis = axis
 
     def call(self, inputs: Any) -> Tensor:
-        return softmax(inputs, self.axis)
+        return nn.softmax(inputs, self.axis)
 
 
 class PReLU(_Elementwise):
+    """Scales negative inputs by learned slopes."""
+
     def __init__(
         self,
         alpha_initializer: Any = "zeros",

@@ -90,7 +90,7 @@ class Cell(Affine):
 
 
 class SimpleRNNCell(Cell):
-    pass
+    """One step of a plain recurrent layer."""
 
 
 class _Gated(Cell):
@@ -110,6 +110,8 @@ class _Gated(Cell):
 
 
 class LSTMCell(_Gated):
+    """One step of an LSTM."""
+
     gates, ops_counted = 4, 240
 
     def __init__(self, *arguments: Any, unit_forget_bias: bool = True, **options: Any) -> None:
@@ -135,6 +137,8 @@ class LSTMCell(_Gated):
 
 
 class GRUCell(_Gated):
+    """One step of a GRU."""
+
     gates, ops_counted = 3, 238
 
     def __init__(self, *arguments: Any, reset_after: bool = False, **options: Any) -> None:
@@ -159,10 +163,13 @@ class GRUCell(_Gated):
 
 
 class StackedRNNCells(KerasLayer):
+    """Cells that feed each other within one step."""
+
     def __init__(self, cells: Any, **options: Any) -> None:
         super().__init__(**options)
-        self.cells, self.output_size = list(cells), cells[-1].output_size
-        self.state_size = tuple(cell.state_size for cell in cells)
+        self.cells = [*map(by_name.layer, cells)]
+        self.output_size = self.cells[-1].output_size
+        self.state_size = tuple(cell.state_size for cell in self.cells)
 
     def build(self, input_shape: Any) -> None:
         for cell in self.cells:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from tf1compat.library.keras.by_name import arguments_of
 from tf1compat.library.keras.engine import snake_case
 from tf1compat.library.keras.settings import epsilon
 from tf1compat.library.tensors.clipping import clip_by_value
@@ -13,20 +14,26 @@ from tf1compat.ops.math.reductions import reduce_sum
 
 
 class Constraint:
+    """A function that an optimizer applies to a weight after each step."""
+
     def __call__(self, w: Any) -> Any:
         return w
 
     def get_config(self) -> dict[str, Any]:
-        return dict(vars(self))
+        return arguments_of(self)
 
 
 class NonNeg(Constraint):
+    """Zeroes negative weights."""
+
     def __call__(self, w: Any) -> Any:
         return w * el.cast(w >= 0, w.dtype)
 
 
 @dataclass(eq=False)
 class MinMaxNorm(Constraint):
+    """Moves the norms along an axis towards a range."""
+
     min_value: float = 0.0
     max_value: float = 1.0
     rate: float = 1.0
@@ -39,11 +46,15 @@ class MinMaxNorm(Constraint):
 
 
 class MaxNorm(MinMaxNorm):
+    """Limits the norms along an axis."""
+
     def __init__(self, max_value: float = 2, axis: Any = 0) -> None:
         super().__init__(0, max_value, 1, axis)
 
 
 class UnitNorm(MinMaxNorm):
+    """Scales the norms along an axis to 1."""
+
     def __init__(self, axis: Any = 0) -> None:
         super().__init__(1, 1, 1, axis)
 

@@ -70,7 +70,9 @@ class Conv(Affine, Spatial):
         )
 
 
-Conv1D, Conv2D, Conv3D = of_each_rank("Conv", Conv)
+Conv1D, Conv2D, Conv3D = of_each_rank(
+    "Conv", Conv, "A learned convolution, with a bias and an activation."
+)
 Conv1D._paddings += ("causal",)
 
 
@@ -118,11 +120,15 @@ class ConvTranspose(Conv):
 
 
 class Conv2DTranspose(ConvTranspose):
+    """The transpose of a convolution over images, which enlarges them."""
+
     rank = 2
 
 
 class Conv3DTranspose(ConvTranspose):
-    rank = 3
+    """The transpose of a convolution over volumes, which enlarges them."""
+
+    rank, _not_in_config = 3, "dilation_rate"
 
 
 class SeparableConv(Conv):
@@ -181,6 +187,8 @@ class SeparableConv2D(SeparableConv):
 
 
 class SeparableConv1D(SeparableConv):
+    """Convolves each channel of a sequence alone, and then mixes the channels."""
+
     rank, _paddings = 1, Conv1D._paddings
 
     def _convolve(self, x: Tensor, padding: str) -> Tensor:
@@ -198,6 +206,11 @@ class SeparableConv1D(SeparableConv):
 
 
 class DepthwiseConv2D(SeparableConv2D):
+    """Convolves each channel of an image alone."""
+
+    _not_in_config = """filters kernel_initializer kernel_regularizer kernel_constraint
+    pointwise_initializer pointwise_regularizer pointwise_constraint"""
+
     def __init__(
         self,
         kernel_size: Any,

@@ -5,10 +5,13 @@ from __future__ import annotations
 import inspect
 from typing import Any
 
+import numpy as np
+
+from tf1compat.graph import nest
 from tf1compat.graph.build import apply
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.shapes import TensorShape
-from tf1compat.library.keras import by_name, settings
+from tf1compat.library.keras import by_name, functions, settings
 from tf1compat.library.keras.engine import KerasLayer
 from tf1compat.library.keras.regularizers import L1L2
 from tf1compat.library.keras.spec import InputSpec
@@ -47,6 +50,8 @@ class Affine(KerasLayer):
 
 
 class Dense(Affine):
+    """A learned linear map of the last axis, with a bias and an activation."""
+
     supports_masking = True
 
     def __init__(self, units: Any, *arguments: Any, **options: Any) -> None:
@@ -78,6 +83,8 @@ class Dense(Affine):
 
 
 class Embedding(KerasLayer):
+    """Looks up a learned vector for each index."""
+
     def __init__(
         self,
         input_dim: int,
@@ -90,9 +97,10 @@ class Embedding(KerasLayer):
         input_length: int | None = None,
         **options: Any,
     ) -> None:
-        options = {"input_shape": (input_length,), "dtype": settings.floatx(), **options}
+        options = {"input_shape": nest.flatten(input_length), "dtype": settings.floatx(), **options}
         super().__init__(activity_regularizer=activity_regularizer, **options)
         self.input_dim, self.output_dim, self.mask_zero = input_dim, output_dim, mask_zero
+        self.input_length = input_length
         self.embeddings_initializer = embeddings_initializer
         self.embeddings_regularizer = embeddings_regularizer
         self.embeddings_constraint = embeddings_constraint
@@ -111,28 +119,34 @@ class Embedding(KerasLayer):
 
 
 class Masking(KerasLayer):
+    """Masks the steps whose features all equal `mask_value`."""
+
     def __init__(self, mask_value: Any = 0.0, **options: Any) -> None:
         super().__init__(**options)
         self.mask_value = mask_value
 
     def call(self, inputs: Any) -> Tensor:
-        return inputs * elementwise.cast(self.compute_mask(inputs)[..., None], inputs.dtype)
+        with inputs.graph.counted_as(3):
+            return inputs * elementwise.cast(self.compute_mask(inputs)[..., None], inputs.dtype)
 
     def compute_mask(self, inputs: Any, mask: Any = None) -> Any:
         return reduce_any(elementwise.not_equal(inputs, self.mask_value), -1)
 
 
 class Lambda(KerasLayer):
+    """A function, as a layer."""
+
     def __init__(
         self,
         function: Any,
-        output_shape: Any = None,  # The result has its own static shape.
+        output_shape: Any = None,
         mask: Any = None,
         arguments: Any = None,
         **options: Any,
     ) -> None:
         super().__init__(**options)
         self.function, self.mask, self.arguments = function, mask, arguments or {}
+        self._output_shape = output_shape
 
     def call(self, inputs: Any, mask: Any = None, training: Any = None) -> Any:
         wanted = inspect.signature(self.function).parameters
@@ -142,9 +156,44 @@ class Lambda(KerasLayer):
     def compute_mask(self, inputs: Any, mask: Any = None) -> Any:
         return self.mask(inputs, mask) if callable(self.mask) else self.mask
 
+    def compute_output_shape(self, input_shape: Any) -> Any:
+        if self._output_shape is None:
+            return super().compute_output_shape(input_shape)
+        given = _each_shape(lambda shape: tuple(shape.as_list()), input_shape)
+        if callable(self._output_shape):
+            return _each_shape(lambda shape: shape, self._output_shape(given))
+        batch = nest.flatten(given)[:1]
+        return _each_shape(TensorShape(batch).concatenate, self._output_shape)
+
+    def get_config(self) -> dict[str, Any]:
+        config = super().get_config() | functions.describe("function", self.function)
+        config |= functions.describe("output_shape", self._output_shape)
+        del config["mask"]
+        return config | ({} if self.mask is None else functions.describe("mask", self.mask))
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any], custom_objects: Any = None) -> Any:
+        config = dict(config)
+        is_ours = config.pop("python", None) == functions.PYTHON
+        with by_name.CustomObjectScope(custom_objects):
+            keys = "function", "output_shape", "mask"
+            parts = {key: functions.rebuild(key, config, is_ours) for key in keys}
+        return cls(**parts, **config)
+
+
+def _each_shape(convert: Any, shapes: Any) -> Any:
+    if isinstance(shapes, dict):
+        return {key: _each_shape(convert, shape) for key, shape in shapes.items()}
+    if isinstance(shapes, list | tuple) and shapes and np.iterable(shapes[0]):
+        return [_each_shape(convert, shape) for shape in shapes]
+    return convert(TensorShape(shapes))
+
 
 class ActivityRegularization(KerasLayer):
+    """Adds a penalty on its input to the losses."""
+
     supports_masking = True
 
     def __init__(self, l1: float = 0.0, l2: float = 0.0, **options: Any) -> None:
         super().__init__(**{**options, "activity_regularizer": L1L2(l1, l2)})
+        self.l1, self.l2 = l1, l2

@@ -12,7 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from tf1compat.errors import refuse, unsupported
+from tf1compat.declarations import declare
+from tf1compat.errors import refuse
 from tf1compat.graph import dtypes, nest
 from tf1compat.graph.build import convert_to_tensor, is_tensor
 from tf1compat.graph.graph import Graph, pushed
@@ -21,7 +22,7 @@ from tf1compat.graph.scopes import get_default_graph, graph_of, init_scope, name
 from tf1compat.graph.shapes import TensorShape
 from tf1compat.library.keras import by_name, phase, settings
 from tf1compat.library.keras.spec import check_inputs
-from tf1compat.library.variables.variable import ResourceVariable, Variable
+from tf1compat.library.variables.variable import ResourceVariable, Variable, VariableSynchronization
 from tf1compat.ops.arrays import shaping, sources
 from tf1compat.ops.control import ordering
 from tf1compat.ops.math import elementwise
@@ -43,6 +44,7 @@ class History:
         self.names: collections.Counter[str] = collections.Counter()
         self.makers: dict[Tensor, LayerCall] = {}  # For what descends from a keras.Input.
         self.masks: dict[Tensor, Any] = {}
+        self.metrics: dict[Tensor, Any] = {}  # The Metric whose call gave each tensor.
         self.training: list[Any] = [None]  # The `training` argument of each open call.
 
 
@@ -62,7 +64,7 @@ def snake_case(name: str) -> str:
 
 
 @functools.cache
-def _parameters(function: Any) -> list[str]:
+def call_parameters(function: Any) -> list[str]:
     """Those after self and inputs. Any further keywords are shown as "**"."""
     found = list(inspect.signature(function).parameters.values())[2:]
     return ["**" if each.kind is each.VAR_KEYWORD else each.name for each in found]
@@ -81,8 +83,12 @@ def _distinct(items: Any) -> list[Any]:
 
 
 class KerasLayer:
+    """Makes its weights in `build`, on its first call, and computes its outputs in `call`."""
+
     built = stateful = supports_masking = False
     input_spec: Any = None
+    _not_in_config = ""  # Arguments of our constructor that TensorFlow's lacks.
+    _is_extra = False  # Whether it only adds a loss or a metric to its model.
     _default_training: Any = None  # None follows the learning phase.
 
     def __init__(
@@ -107,12 +113,15 @@ class KerasLayer:
         input_shape = input_shape if input_dim is None else (input_dim,)
         if batch_input_shape is None and input_shape is not None:
             batch_input_shape = (batch_size, *input_shape)
+        if batch_input_shape is not None:
+            batch_input_shape = tuple(TensorShape(batch_input_shape).as_list())
         self._batch_input_shape, self._initial_weights = batch_input_shape, weights
         self._trainable_weights: list[Any] = []
         self._non_trainable_weights: list[Any] = []
         self._updates: list[Any] = []
         self._losses: list[Any] = []
         self._calls: list[LayerCall] = []
+        self._metric_results: list[tuple[str, Tensor]] = []
 
     def _choose_name(self, name: Any) -> str:
         return name or unique_name(snake_case(type(self).__name__))
@@ -139,6 +148,11 @@ class KerasLayer:
         """The layers or variables among the attributes, also inside lists and dicts."""
         found = (item for item in _contents(vars(self)) if isinstance(item, kind))
         return _distinct(item for item in found if item is not self)
+
+    def _family(self) -> list[Any]:
+        """This layer and all inside it."""
+        inner = (layer for layer in self._held(KerasLayer) if hasattr(layer, "_calls"))
+        return _distinct([self, *(member for layer in inner for member in layer._family())])
 
     def _gathered(self, own: list[Any], attribute: str) -> list[Any]:
         layers = [layer for layer in self._held(KerasLayer) if hasattr(layer, "_calls")]
@@ -174,10 +188,12 @@ class KerasLayer:
         own = [loss() if callable(loss) else loss for loss in self._losses]
         return self._gathered([loss for loss in own if loss is not None], "losses")
 
+    @declare(ignores="inputs")
     def add_update(self, updates: Any, inputs: Any = None) -> None:
         made = (item() if callable(item) else item for item in _contents(updates))
         self._updates += [getattr(update, "op", update) for update in made]
 
+    @declare(ignores="inputs")
     def add_loss(self, losses: Any, inputs: Any = None) -> None:
         self._losses += [loss for loss in _contents(losses) if loss is not None]
 
@@ -189,8 +205,10 @@ class KerasLayer:
 
     def _depending_on(self, items: list[Any], inputs: Any) -> list[Any]:
         """Those computed from `inputs`. For None, those computed from no call's inputs."""
-        starts = [call.inputs for call in self._calls] if inputs is None else inputs
-        pending = [x for x in _contents(starts) if isinstance(x, Tensor)]
+        calls = (call for layer in self._family() for call in layer._calls)
+        starts = [call.inputs for call in calls] if inputs is None else inputs
+        pending = [getattr(x, "values", x) for x in _contents(starts)]
+        pending = [x for x in pending if isinstance(x, Tensor)]
         reached: set[Any] = set()
         while pending:
             fresh = set(pending.pop().consumers()) - reached
@@ -198,10 +216,11 @@ class KerasLayer:
             pending += [tensor for op in fresh for tensor in op.outputs]
 
         def is_reached(op: Any) -> bool:  # A variable is read after its update, not from it.
-            return not reached.isdisjoint([op, *op.control_inputs])
+            return op in reached or any(map(is_reached, op.control_inputs))
 
         return [x for x in items if is_reached(getattr(x, "op", x)) != (inputs is None)]
 
+    @declare(ignores="aggregation")
     def add_weight(
         self,
         name: str | None = None,
@@ -219,7 +238,10 @@ class KerasLayer:
     ) -> Any:
         dtype = dtypes.as_dtype(dtype or self.dtype or settings.floatx()).base_dtype
         self._dtype = self._dtype or dtype.name
-        trainable = trainable is None or trainable
+        is_on_read = synchronization == VariableSynchronization.ON_READ
+        if is_on_read and trainable:
+            raise ValueError("A variable with synchronization ON_READ cannot be trainable.")
+        trainable = not is_on_read if trainable is None else trainable
         variable, is_new = self._make_variable(
             name,
             shape=() if shape is None else shape,
@@ -296,7 +318,7 @@ class KerasLayer:
 
     def _complete(self, options: dict[str, Any], arguments: Any, mask: Any) -> Any:
         """Hand `call` the inputs' mask and the enclosing call's `training`, which is returned."""
-        names = _parameters(type(self).call)
+        names = call_parameters(type(self).call)
         given, free = {**dict(zip(names, arguments)), **options}, names[len(arguments) :]
         if "mask" in free and "mask" not in options and mask is not None:
             options["mask"] = mask
@@ -322,7 +344,7 @@ class KerasLayer:
     def _remember(self, call: LayerCall) -> Any:
         self._calls.append(call)
         makers, inputs = history().makers, nest.flatten(call.inputs)
-        if makers and all(isinstance(x, Tensor) for x in inputs):
+        if makers and all(isinstance(getattr(x, "values", x), Tensor) for x in inputs):
             call.outputs = nest.map_structure(
                 lambda y: ordering.identity(y) if any(y is x for x in inputs) else y, call.outputs
             )
@@ -355,10 +377,18 @@ class KerasLayer:
 
     def get_config(self) -> dict[str, Any]:
         """The constructor's arguments that are kept in attributes of the same name."""
-        ours = (kind for kind in type(self).__mro__ if kind.__module__.startswith("tf1compat."))
-        names = [name for kind in ours for name in inspect.signature(kind).parameters]
-        config = {name: vars(self)[name] for name in names if name in vars(self)}
-        return {"name": self.name, "trainable": self.trainable, "dtype": self.dtype, **config}
+        kinds = [kind for kind in type(self).__mro__[:-1] if kind is not KerasLayer]
+        ours = (kind for kind in kinds if kind.__module__.startswith("tf1compat."))
+        config = {"name": self.name, "trainable": self.trainable, "dtype": self.dtype}
+        if self._batch_input_shape is not None:
+            config["batch_input_shape"] = self._batch_input_shape
+        for kind in (kind for kind in ours if "__init__" in vars(kind)):
+            config |= by_name.arguments_of(self, kind)
+        return {
+            key: _described(key, value)
+            for key, value in config.items()
+            if key not in self._not_in_config.split()
+        }
 
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> Any:
@@ -370,16 +400,15 @@ class KerasLayer:
         return sum(weight.shape.num_elements() for weight in self.weights)
 
     def get_weights(self) -> list[np.ndarray]:
-        return phase.get_session().run(self.weights)
+        with graph_of(weights := self.weights).as_default():
+            return phase.get_session().run(weights)
 
     def set_weights(self, weights: Any) -> None:
         wanted, given = [tuple(v.shape.as_list()) for v in self.weights], [*map(np.shape, weights)]
         if wanted != given:
             raise ValueError(f"Layer {self.name} has weights of shapes {wanted}, but got {given}.")
-        with init_scope():
-            session = phase.get_session()
-        for variable, value in zip(self.weights, weights):
-            variable.load(value, session)
+        with graph_of(self.weights).as_default(), init_scope():
+            phase.batch_set_value(zip(self.weights, weights))
 
     def _call_at(self, index: int) -> LayerCall:
         if not self._calls:
@@ -392,13 +421,34 @@ class KerasLayer:
     def get_output_at(self, node_index: int) -> Any:
         return self._call_at(node_index).outputs
 
+    def get_input_shape_at(self, node_index: int) -> Any:
+        return nest.map_structure(int_shape, self.get_input_at(node_index))
+
+    def get_output_shape_at(self, node_index: int) -> Any:
+        return nest.map_structure(int_shape, self.get_output_at(node_index))
+
     input = property(lambda self: self.get_input_at(0))
     output = property(lambda self: self.get_output_at(0))
-    input_shape = property(lambda self: nest.map_structure(int_shape, self.input))
-    output_shape = property(lambda self: nest.map_structure(int_shape, self.output))
+    input_shape = property(lambda self: self.get_input_shape_at(0))
+    output_shape = property(lambda self: self.get_output_shape_at(0))
 
-    def add_metric(self, *_: Any, **__: Any) -> None:
-        raise unsupported("Layer.add_metric", "Use tf.metrics.")
+    def add_metric(self, value: Any, aggregation: Any = None, name: Any = None) -> None:
+        known = history().metrics
+        if value not in known:
+            if aggregation != "mean" or name is None:
+                raise ValueError('Give `add_metric` a name and aggregation="mean", or a Metric.')
+            earlier = [known[result] for label, result in self._metric_results if label == name]
+            mean = {"class_name": "Mean", "config": {"name": name}}
+            value = (earlier[0] if earlier else by_name.metric(mean))(value)
+        self._metric_results.append((name or known[value].name, value))
+
+
+def _described(key: str, value: Any) -> Any:
+    if key.endswith("_initializer"):
+        value = by_name.initializer("glorot_uniform" if value is None else value)
+    elif key.endswith(("_regularizer", "_constraint")):
+        value = getattr(by_name, key.rpartition("_")[2])(value)
+    return [*map(by_name.serialize, value)] if isinstance(value, list) else by_name.serialize(value)
 
 
 def _numbers_as_tensor(value: Any) -> Any:
@@ -406,10 +456,11 @@ def _numbers_as_tensor(value: Any) -> Any:
 
 
 def int_shape(x: Any) -> tuple[int | None, ...] | None:
+    """The static shape as a tuple, with None for unknown sizes."""
     return None if x.shape.ndims is None else tuple(x.shape.as_list())
 
 
-def placeholders(shape: Any, dtype: Any) -> Any:
+def placeholders(shape: Any, dtype: Any, name: str | None = None) -> Any:
     """A placeholder of this shape, or a list of them for a list of shapes."""
     if (
         isinstance(shape, list | tuple)
@@ -417,4 +468,4 @@ def placeholders(shape: Any, dtype: Any) -> Any:
         and isinstance(shape[0], list | tuple | TensorShape)
     ):
         return [placeholders(each, dtype) for each in shape]
-    return sources.placeholder(dtype or "float32", shape)
+    return sources.placeholder(dtype or "float32", shape, name)

@@ -11,17 +11,23 @@ from tf1compat.library.variables import initializers
 
 @dataclass(eq=False)
 class RandomUniform(initializers.RandomUniform):
+    """Even draws from a range, by default within 0.05 of zero."""
+
     minval: Any = -0.05
     maxval: Any = 0.05
 
 
 @dataclass(eq=False)
 class RandomNormal(initializers.RandomNormal):
+    """Normal draws, by default with a standard deviation of 0.05."""
+
     stddev: Any = 0.05
 
 
 @dataclass(eq=False)
 class TruncatedNormal(initializers.TruncatedNormal):
+    """Normal draws within two standard deviations, by default of 0.05."""
+
     stddev: Any = 0.05
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import operator
-from collections.abc import Callable
 from typing import Any
 
 from tf1compat.graph.nodes import Tensor
@@ -41,31 +40,45 @@ class _Merge(KerasLayer):
 
 
 class Add(_Merge):
+    """The sum of its inputs."""
+
     _combine = staticmethod(operator.add)
 
 
 class Subtract(_Merge):
+    """The first input less the second."""
+
     _combine, _count = staticmethod(operator.sub), 2
 
 
 class Multiply(_Merge):
+    """The product of its inputs."""
+
     _combine = staticmethod(operator.mul)
 
 
 class Maximum(_Merge):
+    """The largest of its inputs, element by element."""
+
     _combine = staticmethod(el.maximum)
 
 
 class Minimum(_Merge):
+    """The smallest of its inputs, element by element."""
+
     _combine = staticmethod(el.minimum)
 
 
 class Average(Add):
+    """The mean of its inputs."""
+
     def _merged(self, inputs: list[Any]) -> Tensor:
         return super()._merged(inputs) / len(inputs)
 
 
 class Concatenate(_Merge):
+    """Joins its inputs along an axis."""
+
     def __init__(self, axis: int = -1, **options: Any) -> None:
         super().__init__(**options)
         self.axis = axis
@@ -81,6 +94,8 @@ class Concatenate(_Merge):
 
 
 class Dot(_Merge):
+    """The dot product of two inputs, for each example."""
+
     _count = 2
 
     def __init__(self, axes: Any, normalize: bool = False, **options: Any) -> None:
@@ -90,15 +105,48 @@ class Dot(_Merge):
     def _merged(self, inputs: list[Any]) -> Tensor:
         axes = [self.axes] * 2 if isinstance(self.axes, int) else self.axes
         x, y = map(l2_normalize, inputs, axes) if self.normalize else inputs
+        x.graph.op_count += 2 * (x.rank == y.rank == 2)
         return batch_dot(x, y, axes)
 
     def compute_mask(self, inputs: Any, mask: Any = None) -> None:
         return None
 
 
-def _at_once(kind: Any) -> Callable[..., Tensor]:
-    return lambda inputs, *arguments, **options: kind(*arguments, **options)(inputs)
+def add(inputs: Any, **options: Any) -> Tensor:
+    """Call a new `Add` layer on the inputs."""
+    return Add(**options)(inputs)
 
 
-add, subtract, multiply, average = map(_at_once, (Add, Subtract, Multiply, Average))
-maximum, minimum, concatenate, dot = map(_at_once, (Maximum, Minimum, Concatenate, Dot))
+def subtract(inputs: Any, **options: Any) -> Tensor:
+    """Call a new `Subtract` layer on the inputs."""
+    return Subtract(**options)(inputs)
+
+
+def multiply(inputs: Any, **options: Any) -> Tensor:
+    """Call a new `Multiply` layer on the inputs."""
+    return Multiply(**options)(inputs)
+
+
+def average(inputs: Any, **options: Any) -> Tensor:
+    """Call a new `Average` layer on the inputs."""
+    return Average(**options)(inputs)
+
+
+def maximum(inputs: Any, **options: Any) -> Tensor:
+    """Call a new `Maximum` layer on the inputs."""
+    return Maximum(**options)(inputs)
+
+
+def minimum(inputs: Any, **options: Any) -> Tensor:
+    """Call a new `Minimum` layer on the inputs."""
+    return Minimum(**options)(inputs)
+
+
+def concatenate(inputs: Any, axis: int = -1, **options: Any) -> Tensor:
+    """Call a new `Concatenate` layer on the inputs."""
+    return Concatenate(axis, **options)(inputs)
+
+
+def dot(inputs: Any, axes: Any, normalize: bool = False, **options: Any) -> Tensor:
+    """Call a new `Dot` layer on the inputs."""
+    return Dot(axes, normalize, **options)(inputs)

@@ -6,7 +6,7 @@ from typing import Any
 
 from tf1compat.graph.build import is_tensor
 from tf1compat.graph.nodes import Tensor
-from tf1compat.library.keras import phase
+from tf1compat.library.keras import backend, phase
 from tf1compat.library.keras.engine import KerasLayer
 from tf1compat.library.keras.spatial import Spatial, of_each_rank
 from tf1compat.library.nn.dropout import dropout
@@ -14,7 +14,6 @@ from tf1compat.ops.arrays import shaping
 from tf1compat.ops.control import ordering
 from tf1compat.ops.math import elementwise
 from tf1compat.ops.nn.windows import arranged
-from tf1compat.ops.randomness import random
 
 
 class _Noise(KerasLayer):
@@ -30,6 +29,8 @@ class _Noise(KerasLayer):
 
 
 class Dropout(_Noise):
+    """Zeroes a share of the elements while training, and scales up the rest."""
+
     def __init__(
         self, rate: Any = 0.5, noise_shape: Any = None, seed: int | None = None, **options: Any
     ) -> None:
@@ -51,10 +52,15 @@ class _SpatialDropout(Dropout, Spatial):
         self._set_format(data_format)
         self.noise_shape = arranged(None, [1] * self.rank, None, self._layout)
 
+    def _mask_shape(self, x: Tensor) -> Any:
+        sizes = shaping.shape(x)
+        return [sizes[i] if n is None else n for i, n in enumerate(self.noise_shape)]
+
 
 SpatialDropout1D, SpatialDropout2D, SpatialDropout3D = of_each_rank(
-    "SpatialDropout", _SpatialDropout
+    "SpatialDropout", _SpatialDropout, "Dropout of whole channels."
 )
+SpatialDropout1D._not_in_config = "data_format"
 
 
 class AlphaDropout(Dropout):
@@ -63,21 +69,29 @@ class AlphaDropout(Dropout):
     def _noisy(self, x: Tensor) -> Tensor:
         lowest, shape = -1.7580993408473766, self._mask_shape(x)
         shape = shaping.shape(x) if shape is None else shape
-        kept = elementwise.cast(random.random_uniform(shape, seed=self.seed) >= self.rate, x.dtype)
+        kept = elementwise.cast(backend.random_uniform(shape, seed=self.seed) >= self.rate, x.dtype)
         scale = ((1 - self.rate) * (1 + self.rate * lowest**2)) ** -0.5
         return scale * (x * kept + lowest * (1 - kept) - lowest * self.rate)
 
 
 class GaussianNoise(_Noise):
+    """Adds normal noise while training."""
+
     def __init__(self, stddev: Any, **options: Any) -> None:
         super().__init__(**options)
         self.stddev = stddev
 
     def _noisy(self, x: Tensor) -> Tensor:
-        return x + random.random_normal(shaping.shape(x), 0.0, self.stddev, x.dtype)
+        x.graph.op_count -= 1  # TensorFlow's branch reads its input once less.
+        return x + backend.random_normal(shaping.shape(x), 0.0, self.stddev, x.dtype)
 
 
 class GaussianDropout(Dropout):
+    """Multiplies by normal noise around 1 while training."""
+
+    _not_in_config = "noise_shape seed"
+
     def _noisy(self, x: Tensor) -> Tensor:
         stddev = (self.rate / (1 - self.rate)) ** 0.5
-        return x * random.random_normal(shaping.shape(x), 1.0, stddev, x.dtype, self.seed)
+        x.graph.op_count -= 1
+        return x * backend.random_normal(shaping.shape(x), 1.0, stddev, x.dtype, self.seed)

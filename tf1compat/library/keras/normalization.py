@@ -15,6 +15,7 @@ from tf1compat.library.keras.engine import KerasLayer
 from tf1compat.library.keras.spatial import sizes_of
 from tf1compat.library.keras.spec import InputSpec
 from tf1compat.library.train.moving_averages import assign_moving_average
+from tf1compat.library.variables.variable import ResourceVariable
 from tf1compat.ops.arrays import shaping, sources
 from tf1compat.ops.control import ordering
 from tf1compat.ops.math import elementwise as el
@@ -34,6 +35,8 @@ def fused(x: Tensor, parameters: Any, averages: Any, training: Any, **options: A
 
 
 class LayerNormalization(KerasLayer):
+    """Normalizes each example over some axes, then scales and shifts it."""
+
     supports_masking = True
 
     def __init__(
@@ -99,6 +102,8 @@ class LayerNormalization(KerasLayer):
 
 
 class BatchNormalization(LayerNormalization):
+    """Normalizes by the batch's moments in training, and otherwise by their averages."""
+
     def __init__(
         self,
         axis: Any = -1,
@@ -146,6 +151,12 @@ class BatchNormalization(LayerNormalization):
             ]
         self._add_averages(shape)
         self.built = True
+
+    def get_config(self) -> dict[str, Any]:
+        config = super().get_config()
+        unused = ["fused", *(k for k in config if k.startswith("renorm") and not self.renorm)]
+        unused += [key for key in ("virtual_batch_size", "adjustment") if config[key] is None]
+        return {key: value for key, value in config.items() if key not in unused}
 
     def _add_averages(self, shape: Any) -> None:
         def average(name: str, initializer: Any) -> Any:
@@ -200,6 +211,8 @@ class BatchNormalization(LayerNormalization):
                 correction = map(self._spread, self._renorm(moments[0], moments[1], training))
                 scale, offset = _after(correction, scale, offset, training)
             self._update(moments[0], moments[1], training)
+            if training is not True and isinstance(self.moving_mean, ResourceVariable):
+                x.graph.op_count += 2  # TensorFlow reads the averages once more.
         mean, variance = self._spread(mean), self._spread(variance)
         return nn.batch_normalization(x, mean, variance, offset, scale, self.epsilon)
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from tf1compat.graph import dtypes
@@ -28,6 +29,7 @@ class _State:
     def __init__(self) -> None:
         self.phase: Any = None
         self.session: Any = None
+        self.tracked: set[Variable] = set()
         self.unchecked: list[Variable] = []  # Keras variables that may still need initializing.
 
 
@@ -41,6 +43,7 @@ def fixed_phase() -> Any:
 
 
 def learning_phase() -> Any:
+    """The flag that says whether layers are training: a tensor, unless it was fixed."""
     if _state().phase is None:
         with name_scope(""), init_scope():
             _state().phase = sources.placeholder_with_default(False, (), "keras_learning_phase")
@@ -48,9 +51,21 @@ def learning_phase() -> Any:
 
 
 def set_learning_phase(value: Any) -> None:
+    """Fix the learning phase at 0 or 1 for the layers that are called from now on."""
     if value not in (0, 1):
         raise ValueError("Expected learning phase to be 0 or 1.")
     _state().phase = value
+
+
+@contextlib.contextmanager
+def learning_phase_scope(value: Any) -> Iterator[None]:
+    """Fix the learning phase for the layers that are called inside."""
+    before = _state().phase
+    set_learning_phase(value)
+    try:
+        yield
+    finally:
+        _state().phase = before
 
 
 def resolved(training: Any) -> Any:
@@ -72,7 +87,10 @@ def switch(training: Any, then: Callable[[], Any], otherwise: Callable[[], Any])
 
 
 def track(variable: Variable) -> Variable:
-    _state().unchecked.append(variable)
+    state = variable.graph.attachment(_State)
+    if variable not in state.tracked:
+        state.tracked.add(variable)
+        state.unchecked.append(variable)
     return variable
 
 
@@ -89,9 +107,20 @@ def get_session() -> Any:
     return session
 
 
+def batch_set_value(tuples: Any) -> None:
+    """Give each variable its value, from pairs of the two."""
+    if pairs := list(tuples):
+        with pairs[0][0].graph.as_default():
+            feeds = {variable.initializer.inputs[1]: value for variable, value in pairs}
+            get_session().run([variable.initializer for variable, _ in pairs], feeds)
+
+
 def set_session(session: Any) -> None:
+    """Make Keras keep its weights in this session."""
     session.graph.attachment(_State).session = session
 
 
 def clear_session() -> None:
+    """Start again with an empty graph."""
     reset_default_graph()
+    learning_phase()  # TensorFlow makes it here, which shifts the seeds of later ops.

@@ -39,10 +39,10 @@ class Pooling(Spatial):
 
 
 MaxPooling1D, MaxPooling2D, MaxPooling3D = of_each_rank(
-    "MaxPooling", Pooling, _pool=staticmethod(max_pool_v2)
+    "MaxPooling", Pooling, "The largest value in each window.", _pool=staticmethod(max_pool_v2)
 )
 AveragePooling1D, AveragePooling2D, AveragePooling3D = of_each_rank(
-    "AveragePooling", Pooling, _pool=staticmethod(avg_pool_v2)
+    "AveragePooling", Pooling, "The mean of each window.", _pool=staticmethod(avg_pool_v2)
 )
 
 
@@ -66,8 +66,8 @@ class _GlobalAverage(_Global):
 
 
 GlobalMaxPooling1D, GlobalMaxPooling2D, GlobalMaxPooling3D = of_each_rank(
-    "GlobalMaxPooling", _GlobalMax
+    "GlobalMaxPooling", _GlobalMax, "The largest value of each channel."
 )
 GlobalAveragePooling1D, GlobalAveragePooling2D, GlobalAveragePooling3D = of_each_rank(
-    "GlobalAveragePooling", _GlobalAverage
+    "GlobalAveragePooling", _GlobalAverage, "The mean of each channel."
 )

@@ -13,7 +13,7 @@ from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import get_name_scope, name_scope
 from tf1compat.graph.shapes import TensorShape
-from tf1compat.library.keras import backend, cells
+from tf1compat.library.keras import backend, by_name, cells
 from tf1compat.library.keras.engine import KerasLayer
 from tf1compat.library.keras.spatial import sizes_of
 from tf1compat.library.keras.spec import InputSpec
@@ -27,7 +27,7 @@ def _time_first(x: Tensor) -> Tensor:
 
 
 class RNN(KerasLayer):
-    zero_output_for_mask = False
+    """Runs a cell over the time axis."""
 
     def __init__(
         self,
@@ -38,11 +38,15 @@ class RNN(KerasLayer):
         stateful: bool = False,
         unroll: bool = False,  # The numbers are the same either way.
         time_major: bool = False,
+        *,
+        zero_output_for_mask: bool = False,
         **options: Any,
     ) -> None:
         if "input_dim" in options:
             options["input_shape"] = options.pop("input_length", None), options.pop("input_dim")
         super().__init__(**options)
+        cell, self.unroll = by_name.layer(cell) if isinstance(cell, dict) else cell, unroll
+        self.zero_output_for_mask = zero_output_for_mask
         self.cell: Any = cells.StackedRNNCells(cell) if isinstance(cell, list | tuple) else cell
         self.return_sequences, self.return_state = return_sequences, return_state
         self.go_backwards, self.stateful, self.time_major = go_backwards, stateful, time_major
@@ -88,7 +92,7 @@ class RNN(KerasLayer):
     def call(
         self, inputs: Any, mask: Any = None, training: Any = None, initial_state: Any = None
     ) -> Any:
-        with inputs.graph.counted_as(getattr(self.cell, "ops_counted", 0)):
+        with inputs.graph.counted_as(self._ops_counted(mask, training)):
             states = self._carried and self.states if initial_state is None else initial_state
             states = [
                 *map(convert_to_tensor, nest.flatten(states or self.get_initial_state(inputs)))
@@ -97,6 +101,15 @@ class RNN(KerasLayer):
         if self.stateful:
             self.add_update([kept.assign(state) for kept, state in zip(self.states, states)])
         return [outputs, *states] if self.return_state else outputs
+
+    def _ops_counted(self, mask: Any, training: Any) -> int:
+        """How many ops TensorFlow makes for a call."""
+        cell, count = self.cell, getattr(self.cell, "ops_counted", 0)
+        if mask is not None:
+            count += 27 + 3 * len(nest.flatten(cell.state_size)) + 2 * self.zero_output_for_mask
+        if isinstance(cell, cells.Cell) and not isinstance(training, int):
+            count += (26 * cell.gates + 3) * (bool(cell.dropout) + bool(cell.recurrent_dropout))
+        return count
 
     def _run(self, x: Tensor, mask: Any, states: list[Tensor], training: Any) -> Any:
         steps = [x] if mask is None else [x, el.cast(mask, "bool")]
@@ -127,11 +140,18 @@ class RNN(KerasLayer):
     def compute_mask(self, inputs: Any, mask: Any = None) -> Any:
         return mask if self.return_sequences else None
 
+    def get_config(self) -> dict[str, Any]:
+        config = super().get_config()
+        if not self.zero_output_for_mask:
+            del config["zero_output_for_mask"]
+        return config
 
-class _WithOwnCell(RNN):
+
+class WithOwnCell(RNN):
     """Takes its cell's arguments beside its own."""
 
     _kind: Any
+    _not_in_config = "cell"
 
     def __init__(self, units: int, *arguments: Any, **options: Any) -> None:
         own = {"input_length", *inspect.signature(RNN).parameters}
@@ -143,28 +163,39 @@ class _WithOwnCell(RNN):
 
     def get_config(self) -> dict[str, Any]:
         config = self.cell.get_config() | super().get_config()
-        return {key: value for key, value in config.items() if key != "cell"}
+        config["activity_regularizer"] = by_name.serialize(self.activity_regularizer)
+        return {k: v for k, v in config.items() if k not in self._not_in_config.split()}
 
 
-class SimpleRNN(_WithOwnCell):
+class SimpleRNN(WithOwnCell):
+    """A recurrent layer whose output is its next state."""
+
     _kind = cells.SimpleRNNCell
 
 
-class LSTM(_WithOwnCell):
+class LSTM(WithOwnCell):
+    """A long short-term memory layer."""
+
     _kind = cells.LSTMCell
 
 
-class GRU(_WithOwnCell):
+class GRU(WithOwnCell):
+    """A gated recurrent layer."""
+
     _kind = cells.GRUCell
 
 
 class Wrapper(KerasLayer):
+    """The base of layers that hold one other layer."""
+
     def __init__(self, layer: Any, **options: Any) -> None:
         super().__init__(**options)
-        self.layer = layer
+        self.layer = by_name.layer(layer)
 
 
 class TimeDistributed(Wrapper):
+    """Applies a layer to each step of a sequence."""
+
     supports_masking, input_spec = True, InputSpec(min_ndim=3)
 
     def build(self, input_shape: Any) -> None:
@@ -185,7 +216,9 @@ _MERGES: dict[Any, Any] = {"sum": el.add, "mul": el.multiply, "ave": lambda a, b
 _MERGES |= {"concat": lambda a, b: joining.concat([a, b], -1), None: lambda a, b: [a, b]}
 
 
-class Bidirectional(KerasLayer):
+class Bidirectional(Wrapper):
+    """Runs a recurrent layer in both directions, and merges the results."""
+
     def __init__(
         self,
         layer: Any,
@@ -196,13 +229,24 @@ class Bidirectional(KerasLayer):
     ) -> None:
         if merge_mode not in _MERGES:
             raise ValueError(f"Invalid merge mode. Merge mode should be one of {list(_MERGES)}")
-        super().__init__(weights=weights, **options)
+        super().__init__(layer, weights=weights, **options)
+        layer, backward_layer = self.layer, by_name.layer(backward_layer)
+        self._backward_config = backward_layer and by_name.serialize(backward_layer)
         self.merge_mode, self.stateful = merge_mode, layer.stateful
         self.forward_layer = copy.deepcopy(layer)
         self.backward_layer = backward_layer or copy.deepcopy(layer)
         self.backward_layer.go_backwards = not layer.go_backwards
         for side, each in (("forward", self.forward_layer), ("backward", self.backward_layer)):
             each._name, each.zero_output_for_mask = f"{side}_{each.name}", layer.return_sequences
+
+    def get_config(self) -> dict[str, Any]:
+        config = super().get_config() | {"backward_layer": self._backward_config}
+        return {k: v for k, v in config.items() if v or k != "backward_layer"}
+
+    def __call__(self, inputs: Any, *arguments: Any, **options: Any) -> Any:
+        if isinstance(inputs, list):
+            inputs, options["initial_state"] = inputs[0], inputs[1:] or None
+        return super().__call__(inputs, *arguments, **options)
 
     def call(
         self, inputs: Any, training: Any = None, mask: Any = None, initial_state: Any = None
@@ -212,6 +256,7 @@ class Bidirectional(KerasLayer):
         for layer in layers:
             with name_scope(f"{get_name_scope()}/{layer.name}/"):
                 layer._build_once(inputs)
+        inputs.graph.op_count += 2
         (ahead, *states), (behind, *others) = (
             nest.flatten(layer(inputs, mask=mask, initial_state=first))
             for layer, first in zip(layers, firsts)

@@ -18,6 +18,8 @@ from tf1compat.ops.nn.windows import arranged
 
 
 class Flatten(KerasLayer):
+    """Joins all axes after the first into one."""
+
     input_spec = InputSpec(min_ndim=1)
 
     def __init__(self, data_format: str | None = None, **options: Any) -> None:
@@ -33,6 +35,8 @@ class Flatten(KerasLayer):
 
 
 class Reshape(KerasLayer):
+    """Gives each example another shape."""
+
     def __init__(self, target_shape: Any, **options: Any) -> None:
         super().__init__(**options)
         self.target_shape = tuple(map(shapes.dimension_value, target_shape))
@@ -42,6 +46,8 @@ class Reshape(KerasLayer):
 
 
 class Permute(KerasLayer):
+    """Reorders the axes after the first."""
+
     def __init__(self, dims: Any, **options: Any) -> None:
         super().__init__(**options)
         self.dims, self.input_spec = tuple(dims), InputSpec(ndim=len(dims) + 1)
@@ -53,10 +59,12 @@ class Permute(KerasLayer):
 
 
 def repeat(x: Any, n: Any) -> Tensor:
+    """Each row `n` times, along a new second axis."""
     return shaping.tile(shaping.expand_dims(x, 1), [1, n, 1])
 
 
 def repeat_elements(x: Any, rep: int, axis: int) -> Tensor:
+    """Each element `rep` times in a row, along an axis."""
     sizes, axis = sizes_of(x), axis % x.shape.ndims
     counts = [rep if i == axis + 1 else 1 for i in range(len(sizes) + 1)]
     sizes[axis] *= rep
@@ -64,6 +72,8 @@ def repeat_elements(x: Any, rep: int, axis: int) -> Tensor:
 
 
 class RepeatVector(KerasLayer):
+    """Repeats each vector as a sequence of `n` steps."""
+
     input_spec = InputSpec(ndim=2)
 
     def __init__(self, n: Any, **options: Any) -> None:
@@ -74,7 +84,20 @@ class RepeatVector(KerasLayer):
         return repeat(inputs, self.n)
 
 
-class _UpSampling(Spatial):
+class _Resizing(Spatial):
+    _amount: str
+
+    def get_config(self) -> dict[str, Any]:
+        config = super().get_config()
+        if self.rank == 1:
+            config.pop("data_format", None)
+            config[self._amount] = config[self._amount][0]
+        return config
+
+
+class _UpSampling(_Resizing):
+    _amount = "size"
+
     def __init__(
         self,
         size: Any = 2,
@@ -91,8 +114,9 @@ class _UpSampling(Spatial):
     def call(self, inputs: Any) -> Tensor:
         if self.interpolation == "bilinear":
             return self._interpolated(inputs)
-        for axis, times in zip(self._axes, self.size):
-            inputs = repeat_elements(inputs, times, axis)
+        with inputs.graph.counted_as({1: 5, 2: 8, 3: 12}[self.rank]):
+            for axis, times in zip(self._axes, self.size):
+                inputs = repeat_elements(inputs, times, axis)
         return inputs
 
     def _interpolated(self, x: Tensor) -> Tensor:
@@ -103,7 +127,11 @@ class _UpSampling(Spatial):
         return shaping.transpose(y, [0, 3, 1, 2]) if is_first else y
 
 
-UpSampling1D, UpSampling2D, UpSampling3D = of_each_rank("UpSampling", _UpSampling)
+UpSampling1D, UpSampling2D, UpSampling3D = of_each_rank(
+    "UpSampling", _UpSampling, "Enlarges each spatial axis by a whole factor."
+)
+UpSampling1D._not_in_config = "interpolation"
+UpSampling3D._not_in_config = "interpolation"
 
 
 def _margins(given: Any, rank: int, name: str) -> tuple[Any, ...]:
@@ -115,7 +143,9 @@ def _margins(given: Any, rank: int, name: str) -> tuple[Any, ...]:
     return tuple(integers(amounts, 2, name) for amounts in each)
 
 
-class _ZeroPadding(Spatial):
+class _ZeroPadding(_Resizing):
+    _amount = "padding"
+
     def __init__(self, padding: Any = 1, data_format: str | None = None, **options: Any) -> None:
         super().__init__(**options)
         self._set_format(data_format)
@@ -125,10 +155,14 @@ class _ZeroPadding(Spatial):
         return shaping.pad(inputs, arranged((0, 0), self.padding, (0, 0), self._layout))
 
 
-ZeroPadding1D, ZeroPadding2D, ZeroPadding3D = of_each_rank("ZeroPadding", _ZeroPadding)
+ZeroPadding1D, ZeroPadding2D, ZeroPadding3D = of_each_rank(
+    "ZeroPadding", _ZeroPadding, "Adds zeros at the ends of each spatial axis."
+)
 
 
-class _Cropping(Spatial):
+class _Cropping(_Resizing):
+    _amount = "cropping"
+
     def __init__(self, cropping: Any = None, data_format: Any = None, **options: Any) -> None:
         super().__init__(**options)
         self._set_format(data_format)
@@ -140,4 +174,6 @@ class _Cropping(Spatial):
         return inputs[arranged(slice(None), kept, slice(None), self._layout)]
 
 
-Cropping1D, Cropping2D, Cropping3D = of_each_rank("Cropping", _Cropping)
+Cropping1D, Cropping2D, Cropping3D = of_each_rank(
+    "Cropping", _Cropping, "Cuts off the ends of each spatial axis."
+)

@@ -8,28 +8,34 @@ _values: dict[str, Any] = {"floatx": "float32", "epsilon": 1e-7, "data_format": 
 
 
 def floatx() -> str:
+    """The name of Keras's default float type."""
     return _values["floatx"]
 
 
 def set_floatx(value: str) -> None:
+    """Choose Keras's default float type."""
     if value not in ("float16", "float32", "float64"):
         raise ValueError(f"Unknown floatx type: {value}")
     _values["floatx"] = value
 
 
 def epsilon() -> float:
+    """The small number that keeps divisions and logarithms finite."""
     return _values["epsilon"]
 
 
 def set_epsilon(value: float) -> None:
+    """Choose the small number that keeps divisions and logarithms finite."""
     _values["epsilon"] = value
 
 
 def image_data_format() -> str:
+    """Whether images have their channels first or last by default."""
     return _values["data_format"]
 
 
 def set_image_data_format(data_format: str) -> None:
+    """Choose whether images have their channels first or last by default."""
     _values["data_format"] = data_format_or_default(data_format)
 
 

@@ -46,9 +46,9 @@ class Spatial(KerasLayer):
             raise ValueError(f"The `padding` argument must be one of {self._paddings}: {padding}")
 
 
-def of_each_rank(name: str, base: type, **attributes: Any) -> list[Any]:
+def of_each_rank(name: str, base: type, doc: str, **attributes: Any) -> list[Any]:
     """The classes `name`1D, `name`2D and `name`3D."""
-    attributes["__module__"] = base.__module__
+    attributes |= {"__module__": base.__module__, "__doc__": doc}
     return [type(f"{name}{rank}D", (base,), {"rank": rank, **attributes}) for rank in (1, 2, 3)]
 
 

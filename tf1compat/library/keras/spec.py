@@ -10,6 +10,8 @@ from tf1compat.graph import dtypes, nest, shapes
 
 @dataclass
 class InputSpec:
+    """The type, rank and sizes that a layer demands of an input."""
+
     dtype: Any = None
     shape: Any = None
     ndim: int | None = None

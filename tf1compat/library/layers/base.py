@@ -13,7 +13,7 @@ from tf1compat.library.keras.engine import KerasLayer, snake_case, unique_name
 from tf1compat.library.keras.spec import InputSpec
 from tf1compat.library.variables.scope import VariableScope, get_variable, variable_scope
 
-__all__ = ["InputSpec", "Layer", "as_function"]
+__all__ = ["InputSpec", "Layer", "as_function", "named"]
 
 
 def _collect(key: str, items: list[Any]) -> None:
@@ -24,6 +24,8 @@ def _collect(key: str, items: list[Any]) -> None:
 
 
 class Layer(KerasLayer):
+    """A layer whose variables live in a variable scope, so that they can be reused."""
+
     _default_training = False
 
     def __init__(
@@ -102,7 +104,7 @@ class Layer(KerasLayer):
         return outputs
 
 
-def as_function(kind: Any) -> Callable[..., Any]:
+def as_function(kind: Any, label: str) -> Callable[..., Any]:
     """The function that makes a layer and calls it at once."""
 
     def function(
@@ -110,4 +112,11 @@ def as_function(kind: Any) -> Callable[..., Any]:
     ) -> Any:
         return kind(*arguments, name=name, _scope=name, _reuse=reuse, **options)(inputs)
 
+    return named(function, label, kind)
+
+
+def named(function: Any, label: str, kind: Any) -> Any:
+    """As if it were defined as `label`, beside the layer that it calls."""
+    function.__name__ = function.__qualname__ = label
+    function.__module__, function.__doc__ = kind.__module__, f"Call a new `{kind.__name__}` layer."
     return function

@@ -6,11 +6,12 @@ from typing import Any
 
 from tf1compat.graph.nodes import Tensor
 from tf1compat.library.keras import convolution, core, noise, normalization, pooling, reshaping
-from tf1compat.library.layers.base import Layer, as_function
+from tf1compat.library.keras.engine import snake_case
+from tf1compat.library.layers.base import Layer, as_function, named
 
 
 def _scoped(kind: type) -> Any:
-    return type(kind.__name__, (kind, Layer), {"__module__": __name__})
+    return type(kind.__name__, (kind, Layer), {"__module__": __name__, "__doc__": kind.__doc__})
 
 
 class _Transposed(convolution.ConvTranspose, Layer):
@@ -32,10 +33,14 @@ class _Transposed(convolution.ConvTranspose, Layer):
 
 
 class Conv2DTranspose(_Transposed):
+    """The transpose of a convolution over images, which enlarges them."""
+
     rank = 2
 
 
 class Conv3DTranspose(_Transposed):
+    """The transpose of a convolution over volumes, which enlarges them."""
+
     rank = 3
 
 
@@ -48,9 +53,14 @@ MaxPooling2D, AveragePooling2D = _scoped(pooling.MaxPooling2D), _scoped(pooling.
 MaxPooling3D, AveragePooling3D = _scoped(pooling.MaxPooling3D), _scoped(pooling.AveragePooling3D)
 BatchNormalization = _scoped(normalization.BatchNormalization)
 
-dense, conv1d, conv2d, conv3d = map(as_function, (Dense, Conv1D, Conv2D, Conv3D))
-conv2d_transpose, conv3d_transpose = as_function(Conv2DTranspose), as_function(Conv3DTranspose)
-separable_conv1d, separable_conv2d = as_function(SeparableConv1D), as_function(SeparableConv2D)
+dense = as_function(Dense, "dense")
+conv1d = as_function(Conv1D, "conv1d")
+conv2d = as_function(Conv2D, "conv2d")
+conv3d = as_function(Conv3D, "conv3d")
+conv2d_transpose = as_function(Conv2DTranspose, "conv2d_transpose")
+conv3d_transpose = as_function(Conv3DTranspose, "conv3d_transpose")
+separable_conv1d = as_function(SeparableConv1D, "separable_conv1d")
+separable_conv2d = as_function(SeparableConv2D, "separable_conv2d")
 
 
 def _pooling(kind: Any) -> Any:
@@ -66,7 +76,7 @@ def _pooling(kind: Any) -> Any:
             raise ValueError("Argument `strides` must not be None.")
         return kind(pool_size, strides, padding, data_format, name)(inputs)
 
-    return pool
+    return named(pool, snake_case(kind.__name__), kind)
 
 
 max_pooling1d, average_pooling1d = _pooling(MaxPooling1D), _pooling(AveragePooling1D)
@@ -82,6 +92,7 @@ def batch_normalization(
     reuse: Any = None,
     **options: Any,
 ) -> Tensor:
+    """Call a new `BatchNormalization` layer. Its updates go to `UPDATE_OPS`."""
     layer = BatchNormalization(*arguments, name=name, _scope=name, _reuse=reuse, **options)
     return layer(inputs, training=training)
 
@@ -94,8 +105,10 @@ def dropout(
     training: Any = False,
     name: Any = None,
 ) -> Tensor:
+    """Zero a share of the elements while training, and scale up the rest."""
     return Dropout(rate, noise_shape, seed, name=name)(inputs, training=training)
 
 
 def flatten(inputs: Any, name: Any = None, data_format: str = "channels_last") -> Tensor:
+    """Join all axes after the first into one."""
     return Flatten(data_format, name=name)(inputs)
