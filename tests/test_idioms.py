@@ -24,7 +24,6 @@ if not pandas.__version__.startswith("2"):
         'for _, row in t.iterrows(): row["b"] = 0 => t',
         "part = t[:2]; part.iloc[0, 1] = 0 => t",
         'w.loc[0, "n"] = 0.5 => w["n"]',
-        'w["n"][0] = 0.5 => w["n"]',
     }
 
 

@@ -7,6 +7,7 @@ from jupyter_client import KernelManager
 from launching import ROOT, command, write
 
 from tf1compat.errors import UnsupportedError
+from tf1compat.launcher.cells import Notebook
 from tf1compat.launcher.notebooks import run_notebook
 
 
@@ -46,6 +47,20 @@ def test_magics_and_shell_lines(run):
 def test_a_python_2_notebook_keeps_its_future_imports(run):
     cells = "%matplotlib inline\n1 / 2", "n = 1\nfrom __future__ import division", "print n / 2"
     assert run(*cells, version="2.7.12").out == "0\n0.5\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "python2"),
+    [
+        ({"cells": [], "metadata": {"kernelspec": {"name": "python2"}}}, True),
+        ({"cells": [{"cell_type": "code", "source": "print 1"}]}, True),
+        ({"worksheets": [{"cells": [{"cell_type": "code", "input": "1 / 2"}]}]}, True),
+        ({"worksheets": [{"cells": [{"cell_type": "code", "input": "print(end='')"}]}]}, False),
+    ],
+)
+def test_a_notebook_that_names_no_version(tmp_path, content, python2):
+    write(tmp_path, {"a.ipynb": json.dumps(content)})
+    assert Notebook(tmp_path / "a.ipynb").python2 is python2
 
 
 @pytest.mark.parametrize("cell", ["%tensorflow_version 2.x", "%%sql\nselect 1", "%store x"])

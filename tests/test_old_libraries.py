@@ -1,5 +1,7 @@
 """Installed libraries of TensorFlow 1's time get the old names, and current ones do not."""
 
+import importlib.metadata
+
 import numpy as np
 import tensorflow as tf
 from launching import command, write
@@ -41,3 +43,36 @@ def test_h5py_returns_strings_as_they_were_stored(tmp_path):
 
 def test_results_are_plain_arrays():
     assert type(tf.Session().run(tf.ones([3, 1]))) is np.ndarray
+
+
+def test_the_package_database_has_tensorflow():
+    import pkg_resources
+
+    assert importlib.metadata.version("tensorflow") == tf.__version__
+    assert pkg_resources.get_distribution("tensorflow").version == tf.__version__
+
+
+def test_flags_before_1_5_are_plain_values(tmp_path):
+    script = """
+        import tensorflow as tf
+        FLAGS = tf.app.flags.FLAGS
+        tf.app.flags.DEFINE_float("rate", 1, ""), tf.app.flags.DEFINE_boolean("fast", False, "")
+        FLAGS.extra = [1]
+        print(FLAGS.__flags, vars(FLAGS)["__flags"] == FLAGS.__flags)"""
+    write(tmp_path, {"a.py": script})
+    printed = command(tmp_path, "run", "--tf-version", "1.2", "a.py", "--fast").stdout
+    assert printed == "{'rate': 1, 'fast': True, 'extra': [1]} True\n"
+
+
+def test_descriptors_that_are_built_by_hand():
+    from google.protobuf import descriptor, descriptor_pb2, message, reflection, symbol_database
+
+    spec = descriptor_pb2.FileDescriptorProto(name="old_box.proto", package="old")
+    spec.message_type.add(name="Box").field.add(name="size", number=1, type=5, label=1)
+    file = descriptor.FileDescriptor(name=spec.name, serialized_pb=spec.SerializeToString())
+    field = descriptor.FieldDescriptor(name="size", full_name="old.Box.size", is_extension=False)
+    box = descriptor.Descriptor(name="Box", full_name="old.Box", fields=[field])
+    file.message_types_by_name["Box"], box.fields_by_name["size"]._options = box, None
+    symbol_database.Default().RegisterFileDescriptor(file)
+    Box = reflection.GeneratedProtocolMessageType("Box", (message.Message,), {"DESCRIPTOR": box})
+    assert Box.FromString(b"\x08\x03").size == 3

@@ -9,6 +9,7 @@ import io
 import sys
 import tokenize
 import types
+import warnings
 from typing import Any
 
 from tf1compat.launcher.cache import cached
@@ -69,7 +70,8 @@ def rewritten(tree: ast.Module, python2: bool) -> ast.Module:
 
 
 def compiled(source: str | bytes, path: str, python2: bool = False) -> types.CodeType:
-    return compile(rewritten(*parse(source, path, python2)), path, "exec", dont_inherit=True)
+    with warnings.catch_warnings(action="ignore", category=SyntaxWarning):  # Such as of "\d".
+        return compile(rewritten(*parse(source, path, python2)), path, "exec", dont_inherit=True)
 
 
 class Loader(importlib.machinery.SourceFileLoader):

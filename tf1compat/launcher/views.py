@@ -66,7 +66,13 @@ def view(name: str, python2: bool) -> types.ModuleType:
 
     class View(types.ModuleType):
         def __getattribute__(self, attribute: str) -> Any:
-            return old[attribute]() if attribute in old else getattr(real, attribute)
+            if attribute not in old:
+                return getattr(real, attribute)
+            # Numba looks up the functions that it is to compile, and knows only the real ones.
+            is_numba = str(sys._getframe(1).f_globals.get("__name__")).startswith("numba.")
+            return (
+                vars(real)[attribute] if is_numba and attribute in vars(real) else old[attribute]()
+            )
 
         def __setattr__(self, attribute: str, value: Any) -> None:
             """What a program sets reaches every library, unless it is what we gave it."""

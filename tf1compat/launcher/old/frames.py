@@ -98,6 +98,9 @@ def _stack(self: Any, level: Any = -1, dropna: bool = True) -> Any:
 
 
 def _set_item(self: Any, key: Any, value: Any) -> None:
+    """A fraction stored in one place of a column of integers was cut off."""
+    if self.dtype.kind == "i" and isinstance(value, float) and np.isfinite(value):
+        value = int(value) if np.isscalar(key) and key in self.index else value
     if isinstance(key, numbers.Integral) and self.index.inferred_type == "string":
         self.iloc[key] = value
     else:

@@ -6,15 +6,17 @@ Keras saves the bytecode of a Lambda layer, so these names must stay as they are
 from __future__ import annotations
 
 import builtins
+import collections
 import functools
 import operator
 import sys
 from collections.abc import Callable
 from typing import Any
 
-__all__ = ["__lists__", "__old__", "__plain__", "__type__"]
-__old__, __type__ = sys.modules[__name__], type
+__all__ = ["__containers__", "__lists__", "__old__", "__plain__"]
+__old__ = sys.modules[__name__]
 __plain__, __lists__ = frozenset({bool, float, int, str}), frozenset({list})
+__containers__ = frozenset({list, dict, collections.Counter, collections.defaultdict})
 
 COMPARISONS = "eq ne lt le gt ge".split()
 ARITHMETIC = "add sub mul truediv floordiv mod pow lshift rshift and_ or_ xor matmul".split()

@@ -1,4 +1,4 @@
-"""What programs use of distutils and pkg_resources, for a Python that has neither."""
+"""What programs use of distutils, lib2to3 and pkg_resources, for a Python that lacks them."""
 
 from __future__ import annotations
 
@@ -46,6 +46,12 @@ def copy_tree(src: str, dst: str) -> list[str]:
 
 def find_executable(executable: str, path: str | None = None) -> str | None:
     return shutil.which(executable, path=path)
+
+
+def refactoring_tool(fixers: list[str], *args: Any, **options: Any) -> Any:
+    from fissix.refactor import RefactoringTool
+
+    return RefactoringTool([name.replace("lib2to3", "fissix") for name in fixers], *args, **options)
 
 
 def get_distribution(requirement: str) -> importlib.metadata.Distribution:

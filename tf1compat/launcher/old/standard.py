@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import importlib.machinery
 import importlib.util
 import random
@@ -52,6 +53,11 @@ def spec_from_file_location(name: str, location: Any = None, **options: Any) -> 
         if is_old_module(name, spec.origin):
             spec.loader = Loader(name, spec.loader.path)
     return spec
+
+
+def escape(s: str, quote: bool = False) -> str:
+    escaped = html.escape(s, quote=False)
+    return escaped.replace('"', "&quot;") if quote else escaped
 
 
 def load_yaml(stream: Any, Loader: Any = None) -> Any:

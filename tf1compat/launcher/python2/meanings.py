@@ -142,7 +142,7 @@ def _filter(function: Any, items: Any) -> Any:
 def _map(function: Any, *iterables: Any) -> Any:
     """With several iterables, the shorter were padded with None."""
     if len(iterables) == 1 and function is not None:
-        return operations.builtin(map)(function, *iterables)
+        return list(operations.builtin(map)(function, *iterables))
     rows = itertools.zip_longest(*iterables) if iterables[1:] else iterables[0]
     return list(rows if function is None else itertools.starmap(function, rows))
 

@@ -24,7 +24,7 @@ from fissix.pgen2 import parse, token, tokenize
 
 _FIXERS = """
 apply basestring dict except exec execfile funcattrs getcwdu has_key input
-intern itertools itertools_imports long map metaclass methodattrs ne next nonzero numliterals paren
+intern long metaclass methodattrs ne next nonzero numliterals paren
 print raise raw_input reduce renames repr standarderror throw tuple_params types unicode
 xrange xreadlines zip"""
 _SLOW_FIXERS = "imports urllib"  # They take longer than the rest together, and few files need them.

@@ -109,7 +109,9 @@ class Plan:
         name: str = canonicalize_name(requirement.name)
         if name in _TENSORFLOW:
             companions = _TABLE["companions"].split()
-            _say(requirement, "left out", "tf1compat stands in for it")
+            _say(
+                requirement, "left out", "tf1compat stands in for it" + _version_advice(requirement)
+            )
             if name in _TENSORFLOW[:2] and (new := [x for x in companions if x not in self._kept]):
                 _say(" ".join(new), "added", "they came with TensorFlow")
                 self._kept |= {each: Requirement(each) for each in new}
@@ -183,6 +185,11 @@ class Plan:
                 self._lift(name, "that version conflicts with another requirement")
                 return True
         return False
+
+
+def _version_advice(requirement: Requirement) -> str:
+    pinned = re.match(r"==(0\.\d+|1\.[0-4]\b)", str(requirement.specifier))
+    return f". Run the program with `--tf-version {pinned[1]}`" if pinned else ""
 
 
 def _say(before: object, after: str, reason: str) -> None:

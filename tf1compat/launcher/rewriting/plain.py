@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import collections
 from collections.abc import Iterator, Set
 from typing import Any
 
@@ -40,19 +39,25 @@ class Inference:
                 return "math" not in self._rebound and name != "prod"
         return False
 
-    def names(self, scope: ast.AST) -> frozenset[str]:
-        """The variables of a function or module that are only ever given plain values."""
-        values: dict[ast.AST, ast.AST | None] = {}
-        sources = collections.defaultdict(list)
-        for node in in_scope(scope):
-            values.update(self._assigned(node))
+    def locals_of(self, function: ast.AST) -> frozenset[str]:
+        """The variables that are only ever given plain values."""
+        return self._lasting(function, set())
+
+    def operands(self, loop: ast.AST, names: frozenset[str]) -> frozenset[str]:
+        """The variables that a loop computes with and, if they start out plain, keeps so."""
+        computing = (
+            x for x in in_scope(loop) if isinstance(x, ast.BinOp | ast.AugAssign) or _is_ordering(x)
+        )
+        children = (child for node in computing for child in ast.iter_child_nodes(node))
+        return self._lasting(loop, names | {x.id for x in children if isinstance(x, ast.Name)})
+
+    def _lasting(self, code: ast.AST, assumed: Set[str]) -> frozenset[str]:
+        values = dict(pair for node in (code, *in_scope(code)) for pair in self._assigned(node))
+        sources: dict[str, list[Any]] = {name: [] for name in assumed}
+        for node in in_scope(code):
             if name := _bound_by(node):
-                sources[name].append(values.get(node))
-            elif isinstance(node, ast.Name) and node.id not in sources:
-                sources[node.id].append(None)  # It was set elsewhere, as in an earlier cell.
-            if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
-                sources.setdefault(node.target.id, [None])
-        names = {name for name in sources if name not in self.shared}
+                sources.setdefault(name, []).append(values.get(node))
+        names = sources.keys() - self.shared
         while lost := {n for n in names if not all(self.is_plain(x, names) for x in sources[n])}:
             names -= lost
         return frozenset(names)
@@ -81,6 +86,12 @@ class Inference:
             case ast.Tuple([target, _]), ast.Call(ast.Name("enumerate")):
                 return [target]
         return []
+
+
+def _is_ordering(node: ast.AST) -> bool:
+    return isinstance(node, ast.Compare) and not isinstance(
+        node.ops[0], ast.In | ast.NotIn | ast.Is | ast.IsNot
+    )
 
 
 def _bound_by(node: ast.AST) -> str | None:

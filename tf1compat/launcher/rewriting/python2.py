@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tf1compat.launcher.rewriting.python3 import Rewriter
-from tf1compat.launcher.rewriting.trees import call, load, store
+from tf1compat.launcher.rewriting.trees import call, has_type, load, store
 
 _METHODS = """
 count decode encode endswith find format get index join lstrip partition pop remove replace rfind
@@ -15,7 +15,7 @@ rindex rpartition rsplit rstrip setdefault sort split startswith strip write wri
 
 
 class Python2Rewriter(Rewriter):
-    helpers, odd_keys = "__python2__", "__odd_keys__"
+    helpers = "__python2__"
     prelude = f"{Rewriter.prelude}; from tf1compat.launcher.python2.meanings import *"
 
     def __init__(self, module: ast.Module) -> None:
@@ -26,10 +26,11 @@ class Python2Rewriter(Rewriter):
         }
         # Python forbids assigning to a name that a comprehension around or inside iterates with.
         self._outermost = {x for x in outside if isinstance(x, ast.ListComp) and not _is_nested(x)}
-        futures = [x for x in module.body if isinstance(x, ast.ImportFrom)]
+        imports = [x for x in module.body if isinstance(x, ast.ImportFrom)]
+        self._lazy = {alias.name for x in imports for alias in x.names} & {"filter", "map"}
         self._floors = not any(
             x.module == "__future__" and "division" in (alias.name for alias in x.names)
-            for x in futures
+            for x in imports
         )
 
     def is_native(self, op: ast.AST, left: ast.expr, right: ast.expr) -> bool:
@@ -49,6 +50,17 @@ class Python2Rewriter(Rewriter):
 
     def is_plain_key(self, key: ast.expr) -> bool:
         return super().is_plain_key(key) and not _is_constant(key, str)
+
+    def is_unchanged(self, value: ast.expr, key: ast.expr, is_store: bool) -> ast.expr | None:
+        tests: list[ast.expr] = []
+        if isinstance(key, ast.Name) and not is_store:
+            tests.append(ast.UnaryOp(ast.Not(), has_type(key, "__odd_keys__")))
+        if isinstance(value, ast.Name):
+            tests.append(has_type(value, "__lists__"))
+            if isinstance(key, ast.Name | ast.Constant):
+                found = ast.Compare(key, [ast.In()], [value])
+                tests.append(ast.BoolOp(ast.And(), [has_type(value, "__containers__"), found]))
+        return ast.BoolOp(ast.Or(), tests) if tests[1:] else next(iter(tests), None)
 
     def visit_Compare(self, node: ast.Compare) -> Any:
         match node:
@@ -70,7 +82,7 @@ class Python2Rewriter(Rewriter):
             node.decorator_list.append(call(self.helpers, "comparable").func)
         return super().visit_ClassDef(node)
 
-    def visit_For(self, node: Any) -> Any:
+    def visit_For(self, node: ast.For) -> Any:
         node.iter = self._ordered(node.iter)
         return super().visit_For(node)
 
@@ -90,6 +102,8 @@ class Python2Rewriter(Rewriter):
         return node
 
     def visit_Call(self, node: ast.Call) -> Any:
+        if isinstance(node.func, ast.Name) and node.func.id in self._lazy:
+            return self.generic_visit(node)
         is_plain = self.is_plain(node)
         super().visit_Call(node)
         match node.func:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import ast
+import copy
 import re
 from typing import Any
 
 from tf1compat.launcher.rewriting.arithmetic import Arithmetic, Scope
 from tf1compat.launcher.rewriting.trees import (
     LARGEST_REPEATED,
+    SCOPES,
     after_preamble,
     call,
     has_type,
@@ -19,15 +21,16 @@ from tf1compat.launcher.rewriting.trees import (
 
 _ARRAY_METHODS = {"argsort", "clip", "itemset", "newbyteorder", "ptp", "tostring"}
 _COMPILERS = re.compile(r"\b(n?jit|(gu)?vectorize|numba|script)\b")  # They cannot call our helpers.
+_NOT_COPIED = (*SCOPES, ast.For, ast.While, ast.comprehension, ast.Global, ast.Nonlocal, ast.Delete)
+_LARGEST_COPIED = 1000  # Nodes.
 
 
 class Rewriter(Arithmetic):
     # In the module's globals, the helpers travel with a function that cloudpickle sends away.
     prelude = "from tf1compat.launcher.old.operations import *"
-    odd_keys = "__lists__"
 
     def visit_Module(self, node: ast.Module) -> ast.Module:
-        self._visit_in(Scope(self.inference.names(node), takes_temporaries=True), node, "body")
+        self._visit_in(Scope(takes_temporaries=True), node, "body")
         start = after_preamble(node.body)
         node.body[start:start] = ast.parse(self.prelude).body
         return ast.fix_missing_locations(node)
@@ -47,7 +50,7 @@ class Rewriter(Arithmetic):
             return node
         inside = list(in_scope(node))
         is_watched = any(isinstance(x, ast.Name) and x.id in ("locals", "vars") for x in inside)
-        self._visit_in(Scope(self.inference.names(node), not is_watched), node, "body")
+        self._visit_in(Scope(self.inference.locals_of(node), not is_watched), node, "body")
         self._visit_in(self.scope, node.args, "defaults")
         yields = any(isinstance(each, ast.Yield | ast.YieldFrom) for each in inside)
         if yields and "contextmanager" not in decorators:
@@ -70,7 +73,28 @@ class Rewriter(Arithmetic):
         return self._visit_in(self.scope, node, "value")
 
     def visit_For(self, node: Any) -> Any:
-        return self._visit_in(self.scope._replace(in_loop=True), node, *node._fields)
+        """An innermost loop gets a copy without tests, for when its variables start out plain."""
+        scope = self.scope._replace(in_loop=True)
+        plain = self.inference.operands(node, scope.plain)
+        is_simple = not node.orelse and not any(isinstance(x, _NOT_COPIED) for x in in_scope(node))
+        if plain <= scope.plain or not is_simple or size(node) > _LARGEST_COPIED:
+            return self._visit_in(scope, node, *node._fields)
+        unset = _set_first(node) | scope.plain
+        quick = copy.deepcopy(node)
+        if isinstance(node, ast.For):  # This is evaluated before any trip has set a variable.
+            self._visit_in(scope, quick, "iter")
+        fields = [field for field in node._fields if field != "iter"]
+        self._visit_in(scope._replace(plain=plain), quick, *fields)
+        tests = [f"{name}.__class__ in __plain__" for name in sorted(plain - unset)]
+        if not tests or not scope.takes_temporaries:
+            return self._visit_in(scope, node, *node._fields) if tests else quick
+        chosen = self.temporary()
+        code = f"try: {chosen} = {' and '.join(tests)}\nexcept NameError: {chosen} = False"
+        (test,) = ast.parse(code).body
+        for each in ast.walk(test):
+            ast.copy_location(each, node)
+        general = self._visit_in(scope, node, *node._fields)
+        return [test, ast.copy_location(ast.If(load(chosen), [quick], [general]), node)]
 
     visit_While = visit_For
 
@@ -99,15 +123,20 @@ class Rewriter(Arithmetic):
         is_odd = self.may_be_odd(node.slice) and not self.is_plain_key(node.slice)
         self.generic_visit(node)
         value, key = node.value, node.slice
-        if isinstance(node.ctx, ast.Store) and not is_odd and isinstance(value, ast.Name):
-            node.value = ast.IfExp(has_type(value, "__lists__"), value, self.stand_in(value))
-        elif isinstance(node.ctx, ast.Store) or (is_odd and not isinstance(key, ast.Name)):
-            node.value = self.stand_in(value)
-        elif is_odd and size(value) < LARGEST_REPEATED:
-            node.value = ast.IfExp(has_type(key, self.odd_keys), self.stand_in(value), value)
-        elif is_odd:
-            node.value = self.stand_in(value)
+        is_store = isinstance(node.ctx, ast.Store)
+        if is_store or is_odd:
+            test = (
+                self.is_unchanged(value, key, is_store) if size(value) < LARGEST_REPEATED else None
+            )
+            old = self.stand_in(value)
+            node.value = ast.IfExp(test, value, old) if test else old
         return node
+
+    def is_unchanged(self, value: ast.expr, key: ast.expr, is_store: bool) -> ast.expr | None:
+        """A test that needs no call, and holds where indexing is as it was."""
+        if isinstance(key, ast.Name) and not is_store:
+            return ast.UnaryOp(ast.Not(), has_type(key, "__lists__"))
+        return has_type(value, "__containers__") if isinstance(value, ast.Name) else None
 
     def visit_Attribute(self, node: ast.Attribute) -> Any:
         self.generic_visit(node)
@@ -128,6 +157,21 @@ class Rewriter(Arithmetic):
             ):
                 node.args = [x if plain else _number(x) for x, plain in zip(node.args, are_plain)]
         return node
+
+
+def _set_first(loop: Any) -> set[str]:
+    """The variables to which each trip assigns before it can read them."""
+    seen: set[str] = set()
+    first = (
+        {x.id for x in ast.walk(loop.target) if isinstance(x, ast.Name)}
+        if isinstance(loop, ast.For)
+        else set()
+    )
+    for node in [getattr(loop, "test", ast.Pass()), *loop.body]:
+        read = node.value if isinstance(node, ast.Assign) else node
+        seen |= {x.id for x in ast.walk(read) if isinstance(x, ast.Name)}
+        first |= {x.id for x in getattr(node, "targets", ()) if isinstance(x, ast.Name)} - seen
+    return first
 
 
 def _number(value: ast.expr) -> ast.expr:

@@ -24,7 +24,7 @@ def call(module: str, function: str, *args: ast.expr) -> ast.Call:
 
 def has_type(value: ast.expr, types: str) -> ast.Compare:
     """A test against one of the sets in `operations`. Programs often rebind the name `type`."""
-    return ast.Compare(ast.Call(load("__type__"), [value], []), [ast.In()], [load(types)])
+    return ast.Compare(ast.Attribute(value, "__class__", ast.Load()), [ast.In()], [load(types)])
 
 
 def contains(node: ast.AST, *kinds: type) -> bool:
@@ -36,10 +36,8 @@ def size(node: ast.AST) -> int:
 
 
 def in_scope(node: ast.AST) -> Iterator[Any]:
-    """The nodes under this one in order of evaluation, without the insides of nested scopes."""
-    children = list(ast.iter_child_nodes(node))
-    is_assignment = isinstance(node, ast.Assign | ast.AnnAssign | ast.NamedExpr)
-    for child in reversed(children) if is_assignment else children:
+    """The nodes under this one, without the insides of nested scopes."""
+    for child in ast.iter_child_nodes(node):
         yield child
         if not isinstance(child, SCOPES):
             yield from in_scope(child)
