@@ -35,12 +35,6 @@ def test_ops_that_we_lack_fail_only_when_needed_and_all_at_once():
         session.run(b)
 
 
-def test_training_through_tensorflows_loop_is_refused_by_name():
-    tf.train.import_meta_graph(STORED / "recurrent" / "model.meta")
-    with pytest.raises(tf.errors.UnimplementedError, match="TensorFlow's gradient of a loop"):
-        tf.Session().run(tf.get_collection("train_op"))
-
-
 def test_new_gradients_flow_through_an_imported_loop():
     session, x = tf.Session(), np.full((2, 4, 3), 0.5, np.float32)
     saver = tf.train.import_meta_graph(STORED / "recurrent" / "model.meta")

@@ -17,7 +17,7 @@ def test_stored_file_gives_tensorflows_answers(writer, name):
     samples.assert_same(found, ANSWERS["tensorflow-1.15"][name])
 
 
-@pytest.mark.parametrize("name", samples.ALL)
+@pytest.mark.parametrize("name", [name for name in samples.ALL if name not in samples.READ_ONLY])
 def test_fresh_file_gives_tensorflows_answers(name, tmp_path):
     folder = str(tmp_path / "模型 [1]")
     samples.write(name, folder)

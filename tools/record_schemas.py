@@ -41,11 +41,18 @@ HEADER = """\
 # The fields of TensorFlow's protocol buffers, written by tools/record_schemas.py.
 # A field is name=number:type. `T[]` is repeated, `K>V` is a map, and `choice/name` is in a oneof.
 """
-messages, enums = {}, {}
+messages, enums, files = {}, {}, {}
 
 
 def short_name(descriptor):
     return descriptor.full_name[len(descriptor.file.package) + 1 :]
+
+
+def add_to_file(descriptor):
+    """A real TensorBoard may register its own file, so ours of that has another name."""
+    if not descriptor.containing_type:
+        name = descriptor.file.name.replace("tensorboard/", "tf1compat/")
+        files.setdefault(name, {})[descriptor.name] = None
 
 
 def type_of(field):
@@ -66,6 +73,7 @@ def describe(field):
 
 
 def add_enum(enum):
+    add_to_file(enum)
     enums[short_name(enum)] = [f"{value.name}={value.number}" for value in enum.values]
     return short_name(enum)
 
@@ -78,6 +86,7 @@ def add_message(message):
         if message.containing_type:
             add_message(message.containing_type)
         messages[name] = []
+        add_to_file(message)
         messages[name] = [describe(f) for f in message.fields if f.name not in LEFT_OUT]
         for enum in message.enum_types:
             add_enum(enum)
@@ -99,5 +108,5 @@ if __name__ == "__main__":
     path = os.path.join(os.path.dirname(__file__), "..", "tf1compat", "formats", "schemas.toml")
     with open(path, "w") as file:
         file.write(HEADER)
-        for title, table in ("messages", messages), ("enums", enums):
+        for title, table in ("messages", messages), ("enums", enums), ("files", files):
             file.write(f"\n[{title}]\n" + "".join(entry(*item) for item in table.items()))

@@ -4,7 +4,7 @@
     tools/stored_files.py check FOLDER                 Reads them, and compares.
 
 Run it with TensorFlow 1.15's Python, or with `tf1compat run`. `check` leaves out the samples with
-control flow, which TensorFlow cannot run if tf1compat wrote them.
+gradients, which TensorFlow cannot run if tf1compat wrote them.
 """
 
 import json
@@ -20,11 +20,12 @@ ANSWERS = Path("answers.json")
 
 
 def write(names):
-    lines = []
+    answers = json.loads(ANSWERS.read_text()) if ANSWERS.exists() else {}
     for name in names or samples.ALL:
         shutil.rmtree(name, ignore_errors=True)
         samples.write(name, name)
-        lines.append(f'"{name}": {json.dumps(samples.read(name, name))}')
+        answers[name] = samples.read(name, name)
+    lines = [f'"{name}": {json.dumps(found)}' for name, found in answers.items()]
     ANSWERS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 

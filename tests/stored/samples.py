@@ -4,9 +4,11 @@ A sample is a pair of functions of a folder. tools/stored_files.py runs them.
 """
 
 import os
+import sys
 
 import numpy as np
 import tensorflow as tf
+from stored import rare_ops
 
 IMAGES = np.cos(np.arange(2 * 6 * 6 * 1, dtype=np.float32)).reshape(2, 6, 6, 1)
 SEQUENCES = np.sin(np.arange(2 * 4 * 3, dtype=np.float32)).reshape(2, 4, 3)
@@ -104,6 +106,36 @@ def nested_control_flow():
     return tf.reshape(tf.map_fn(change, tf.reshape(x, [8, 3])), [2, 4, 3], "y")
 
 
+def switching():
+    convolutional(tf.placeholder_with_default(False, [], "training"))
+
+
+def functional():
+    """If, While, Case and TensorLists, in TensorFlow."""
+    is_tensorflow = "tf1compat" not in sys.modules
+    if is_tensorflow:
+        tf.enable_control_flow_v2()
+    x = tf.placeholder(tf.float32, [2, 4, 3], "x")
+
+    def change(row):
+        halved = tf.while_loop(lambda r: tf.reduce_max(r) > 0.2, lambda r: r / 2, [row])
+        which = tf.cast(row[1] * 3, tf.int32)
+        other = tf.switch_case(which, [lambda: -row, lambda: row * x[0, 0], lambda: row + 1])
+        return tf.cond(row[0] > 0, lambda: halved, lambda: other)
+
+    tf.reshape(tf.map_fn(change, tf.reshape(x, [8, 3])), [2, 4, 3], "y")
+    if is_tensorflow:
+        tf.disable_control_flow_v2()
+
+
+def nested_training():
+    add_training(nested_control_flow())
+
+
+def fused_training():
+    add_training(fused_cells())
+
+
 def looking_up():
     table = tf.Variable(weights([5, 2]), name="table")
     rows = tf.map_fn(lambda k: tf.gather(table, k), tf.constant([1, 3, 1]), tf.float32)
@@ -180,6 +212,97 @@ def read_saved_model(folder):
         return [session.run(sides[1]["scores"].name, {sides[0]["images"].name: IMAGES})]
 
 
+def write_recurrent_model(folder):
+    y = recurrent()
+    add_training(y)
+    inputs = {"x": tf.get_default_graph().get_tensor_by_name("x:0")}
+    with started() as session:
+        tf.saved_model.simple_save(session, folder, inputs, {"y": y})
+
+
+def write_averaging_model(folder):
+    """Its branch changes a reference variable, and one initial value is another variable's."""
+    x, mean = tf.placeholder(tf.float32, name="x"), tf.Variable(1.0, name="mean")
+    scale = tf.Variable(mean.initialized_value() * 2)
+    updated = tf.cond(tf.size(x) > 1, lambda: mean.assign_add(x[0, 1, 0]) + 0, lambda: mean + 0)
+    y = tf.identity(tf.sort(x, 1) * updated * scale, "y")
+    with started() as session:
+        tf.saved_model.simple_save(session, folder, {"x": x}, {"y": y})
+
+
+def read_twice(folder):
+    with tf.Session() as session:
+        tf.saved_model.loader.load(session, ["serve"], folder)
+        return [session.run("y:0", {"x:0": SEQUENCES}) for _ in range(2)]
+
+
+def write_transformed(folder):
+    from tensorflow.tools.graph_transforms import TransformGraph
+
+    x = tf.placeholder(tf.float32, [None, 6, 6, 1], "x")
+    h = tf.nn.conv2d(x, tf.identity(weights([3, 3, 1, 4])), [1] * 4, "VALID")
+    mean, scale, offset = weights([3, 4])
+    vectors = {"scale": scale, "offset": offset, "mean": mean, "variance": mean**2}
+    h = tf.raw_ops.FusedBatchNorm(x=h, is_training=False, **vectors)[0]
+    h = tf.matmul(tf.reshape(h, [-1, 64]), tf.negative(weights([64, 2]))) * [2, 3]
+    tf.identity(tf.check_numerics(h, ""), "y")
+    steps = """strip_unused_nodes remove_nodes(op=Identity, op=CheckNumerics)
+        fold_constants(ignore_errors=true) fold_batch_norms fold_old_batch_norms
+        quantize_weights(minimum_size=30) merge_duplicate_nodes sort_by_execution_order"""
+    graph = TransformGraph(tf.get_default_graph().as_graph_def(), ["x"], ["y"], [steps])
+    tf.train.write_graph(graph, folder, "graph.pb", as_text=False)
+
+
+def read_transformed(folder):
+    values = frozen(None, IMAGES, "graph.pb")[1](folder)
+    return [*values, sorted(op.type for op in tf.get_default_graph().get_operations())]
+
+
+def write_saved_iterator(folder):
+    rows = tf.data.Dataset.range(5).make_initializable_iterator()
+    tf.add_to_collection("saveable_objects", tf.data.experimental.make_saveable_from_iterator(rows))
+    tf.add(rows.get_next(), tf.Variable(7, dtype=tf.int64), "y")
+    with started() as session:
+        session.run(tf.group(rows.initializer, name="begin"))
+        tf.train.Saver().save(session, f"{folder}/model")
+
+
+def read_saved_iterator(folder):
+    with tf.Session() as session:
+        saver = tf.train.import_meta_graph(f"{folder}/model.meta")
+        session.run("begin")
+        saver.restore(session, f"{folder}/model")
+        session.run("begin")
+        return [session.run("y:0")]
+
+
+def write_pipelines(folder):
+    data, offset = tf.data.Dataset, tf.placeholder(tf.int64, [], "offset")
+    lines = tf.data.TextLineDataset(tf.placeholder(tf.string, [], "path"))
+    numbers = data.range(9).shuffle(4, 1).repeat(2).filter(lambda n: n > 1).skip(1)
+    rows = numbers.map(lambda n: tf.range(tf.cond(n > 4, lambda: n - 4, lambda: n)) + offset, 2)
+    pairs = data.zip((rows.padded_batch(2, [None]), lines.map(tf.strings.length).repeat()))
+    fed = pairs.prefetch(1).make_initializable_iterator()
+    tf.group(fed.initializer, name="begin")
+    tf.add_n([tf.cast(tf.reduce_sum(x), tf.int64) for x in fed.get_next()], "fed")
+    words = data.from_tensor_slices([1, 2, 3]).interleave(
+        lambda n: data.from_tensors(n).repeat(2), 2
+    )
+    tf.identity(words.batch(2).take(3).make_one_shot_iterator().get_next(), "once")
+    tf.identity(data.range(5).reduce(np.int64(1), lambda total, n: total + n), "total")
+    tf.train.write_graph(tf.get_default_graph(), folder, "graph.pb", as_text=False)
+    with open(f"{folder}/lines.txt", "w") as file:
+        file.write("one\nthree\n")
+
+
+def read_pipelines(folder):
+    with open(f"{folder}/graph.pb", "rb") as file, tf.Session() as session:
+        tf.import_graph_def(tf.GraphDef.FromString(file.read()), name="")
+        session.run("begin", {"offset:0": 100, "path:0": f"{folder}/lines.txt"})
+        names = ["fed:0"] * 6 + ["once:0"] * 3 + ["total:0"]
+        return [session.run(name) for name in names]
+
+
 def records(compression):
     def write(folder):
         with tf.python_io.TFRecordWriter(f"{folder}/data.tfrecord", compression) as writer:
@@ -207,17 +330,32 @@ SAMPLES = {
     "saved_model": (write_saved_model, read_saved_model),
     "records": records(""),
     "gzip_records": records("GZIP"),
-}
-# TensorFlow cannot run our files of these.
-WITH_CONTROL_FLOW = {
-    "training": meta_graph(trainable, IMAGES, steps=3, training=True),
-    "recurrent": meta_graph(lambda: add_training(recurrent()), SEQUENCES),
-    "training_loops": meta_graph(looking_up, SEQUENCES, steps=3),
+    "frozen_switch": frozen(switching, IMAGES, "graph.pb"),
     "frozen_recurrent": frozen(recurrent, SEQUENCES, "graph.pb"),
     "frozen_fused_cells": frozen(fused_cells, SEQUENCES, "graph.pb"),
     "frozen_control_flow": frozen(nested_control_flow, SEQUENCES, "graph.pb"),
+    "frozen_functional": frozen(functional, SEQUENCES, "graph.pb"),
+    "frozen_transformed": (write_transformed, read_transformed),
+    "saved_recurrent": (write_recurrent_model, read_twice),
+    "saved_averages": (write_averaging_model, read_twice),
+    "pipelines": (write_pipelines, read_pipelines),
 }
-ALL = {**SAMPLES, **WITH_CONTROL_FLOW}
+# TensorFlow cannot run our files of these.
+WITH_GRADIENTS = {
+    "training": meta_graph(trainable, IMAGES, steps=3, training=True),
+    "recurrent": meta_graph(lambda: add_training(recurrent()), SEQUENCES),
+    "training_loops": meta_graph(looking_up, SEQUENCES, steps=3),
+    "training_nested": meta_graph(nested_training, SEQUENCES, steps=2),
+    "training_fused": meta_graph(fused_training, SEQUENCES, steps=2),
+}
+# Only TensorFlow can write these.
+READ_ONLY = {
+    "rare_ops": rare_ops.sample(rare_ops.with_gradients),
+    "media": rare_ops.sample(rare_ops.media),
+    "old_arrays": rare_ops.sample(rare_ops.old_arrays, rare_ops.as_version_2),
+    "saved_iterator": (write_saved_iterator, read_saved_iterator),
+}
+ALL = {**SAMPLES, **WITH_GRADIENTS, **READ_ONLY}
 
 
 def write(name, folder):

@@ -26,6 +26,7 @@ from tf1compat.formats.tables import Table, read_varints, varint, write_table
 _INDEX = ".index"
 # The next index. It is on disk before its data is in place, so a save may die between the two.
 _PENDING = ".index.pending"
+_OBJECT_GRAPH = "_CHECKPOINTABLE_OBJECT_GRAPH"
 
 
 class Stored(NamedTuple):
@@ -93,6 +94,15 @@ class Checkpoint:
         else:
             for path in found:
                 _list_old_file(path, self.tensors)
+
+    @functools.cached_property
+    def keys_by_variable(self) -> dict[str, str]:
+        """An object-based checkpoint's keys, by the names that its variables had."""
+        if _OBJECT_GRAPH not in self.tensors:
+            return {}
+        data = self.read(_OBJECT_GRAPH).item()
+        nodes = protos.parse(protos.TrackableObjectGraph, data, self.prefix).nodes
+        return {item.full_name: item.checkpoint_key for node in nodes for item in node.attributes}
 
     def find(self, name: str) -> Stored:
         if name not in self.tensors:

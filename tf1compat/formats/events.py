@@ -39,6 +39,7 @@ class EventFile:
 
 
 def read_events(path: Any) -> Iterator[Any]:
+    """Yields the Event messages in a file of summaries."""
     for record in records.read_records(path):
         yield protos.parse(protos.Event, record, os.fsdecode(path))
 

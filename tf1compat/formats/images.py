@@ -3,27 +3,36 @@
 from __future__ import annotations
 
 import io
-from typing import Any
+import struct
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tf1compat.errors import InvalidArgumentError, UnimplementedError
+from tf1compat.errors import InvalidArgumentError
+from tf1compat.formats import png
 
 _MODES = {1: "L", 2: "LA", 3: "RGB", 4: "RGBA"}
-_PNG_DEPTH_AT = 24  # The offset of the bits for each channel.
+_JPEG_SPACES = {1: "GRAY", 3: "RGB", 4: "RGBA"}
+_JPEG_BLOCK, _JPEG_FRAMES = 8, b"\xc0\xc1\xc2\xc9\xca"
+
+
+class JpegOptions(NamedTuple):
+    ratio: int = 1
+    fast: bool = True  # The rougher of the two integer transforms, which is TensorFlow's default.
+    smooth_colours: bool = True
 
 
 def _encoded(array: np.ndarray, kind: str, **options: Any) -> bytes:
     from PIL import Image
 
-    if array.dtype == np.uint16 and array.shape[-1] > 1:
-        raise UnimplementedError.of("tf1compat writes 16-bit images only with one channel")
     file = io.BytesIO()
     Image.fromarray(array[..., 0] if array.shape[-1] == 1 else array).save(file, kind, **options)
     return file.getvalue()
 
 
 def encode_png(array: np.ndarray, compression: int = -1) -> bytes:
+    if array.dtype == np.uint16:
+        return png.encode(array, compression)
     return _encoded(array, "PNG", compress_level=compression)
 
 
@@ -58,33 +67,85 @@ def shape_of(data: bytes) -> tuple[int, int, int]:
     return image.height, image.width, _own_channels(image)
 
 
-def _pixels(image: Any, channels: int) -> np.ndarray:
-    if image.mode == "I;16":
-        grey = np.asarray(image)[..., None]
-        opaque = [np.full_like(grey, 2**16 - 1)] * (channels % 2 == 0)
-        return np.concatenate([grey] * (1 if channels < 3 else 3) + opaque, -1)
-    if image.mode == "P":
-        image = image.convert("RGBA")
-    return np.array(image.convert(_MODES[channels])).reshape(image.height, image.width, channels)
-
-
-def decode(data: bytes, channels: int = 0, ratio: int = 1, wide: bool = False) -> np.ndarray:
-    """Frames x height x width x channels, as uint16 if `wide`. A JPEG can shrink by `ratio`."""
+def _frames(data: bytes, channels: int) -> np.ndarray:
     from PIL import ImageSequence
 
     image = _opened(data)
+    mode = _MODES[channels or _own_channels(image)]
+    frames = ImageSequence.Iterator(image) if image.format == "GIF" else [image]
+    colours = (frame.convert("RGBA") if frame.mode == "P" else frame for frame in frames)
+    return np.stack([np.atleast_3d(np.asarray(frame.convert(mode))) for frame in colours])
+
+
+def _with_size(data: bytes, size: int) -> bytes:
+    """A JPEG file whose frame header claims this height and width."""
+    at = 2
+    while struct.unpack_from("B", data, at + 1)[0] not in _JPEG_FRAMES:
+        at += 2 + int.from_bytes(data[at + 2 : at + 4])
+    return data[: at + 5] + struct.pack(">HH", size, size) + data[at + 9 :]
+
+
+def _jpeg(data: bytes, channels: int, options: JpegOptions) -> np.ndarray:
+    import simplejpeg
+
+    image = _opened(data)
     channels = channels or _own_channels(image)
-    if channels not in _MODES:
-        raise InvalidArgumentError.of(f"channels must be 0, 1, 3, or 4, got {channels}")
-    if wide and image.format == "PNG" and data[_PNG_DEPTH_AT] == 16 and image.mode != "I;16":
-        raise UnimplementedError.of("tf1compat reads all 16 bits only of images with one channel")
-    image.draft(_MODES[channels], (max(image.width // ratio, 1), max(image.height // ratio, 1)))
+    if channels not in _JPEG_SPACES:
+        raise ValueError(f"it cannot have {channels} channels")
+    height, width = (-(-size // options.ratio) for size in (image.height, image.width))
+    how: dict[str, Any] = {
+        "colorspace": "CMYK" if image.mode == "CMYK" else _JPEG_SPACES[channels],
+        "fastdct": options.fast,
+        "fastupsample": not options.smooth_colours,
+    }
+    if options.ratio > 1:  # The library takes a size, which in a tiny image fits several ratios.
+        sizes = image.height, image.width
+        if max(sizes) < _JPEG_BLOCK:
+            data, sizes = _with_size(data, _JPEG_BLOCK), (_JPEG_BLOCK,) * 2
+        how["min_height"], how["min_width"] = (-(-size // options.ratio) for size in sizes)
     try:
-        frames = ImageSequence.Iterator(image) if image.format == "GIF" else [image]
-        array = np.stack([_pixels(frame, channels) for frame in frames])
-    except (OSError, SyntaxError) as error:
-        problem = f"Invalid {image.format} data, size {len(data)}: {error}"
-        raise InvalidArgumentError.of(problem) from None
+        pixels = simplejpeg.decode_jpeg(data, **how)[:height, :width]
+    except ValueError as error:  # TensorFlow passes over every warning but this one.
+        if "Premature end of JPEG file" in str(error):
+            raise
+        pixels = simplejpeg.decode_jpeg(data, strict=False, **how)[:height, :width]
+    if image.mode != "CMYK":
+        return pixels
+    light = (pixels if "adobe" in image.info else 255 - pixels).astype(np.uint16)
+    colour = (light[..., :3] * light[..., 3:] // 255).astype(np.uint8)
+    return _frames(_encoded(colour, "BMP"), channels)[0]
+
+
+def _bmp(data: bytes, channels: int) -> np.ndarray:
+    """TensorFlow takes the bytes as they lie, with no regard for a palette or for masks."""
+    start, _, width, height, _, bits, packing = struct.unpack_from("<IIiiHHI", data, 10)
+    own = bits // 8
+    if bits not in (8, 24, 32) or channels not in (0, own) or packing not in (0, 3) or width < 1:
+        return _frames(data, channels)[0]
+    stride = -(-width * own // 4) * 4
+    rows = np.frombuffer(data, np.uint8, abs(height) * stride, start).reshape(-1, stride)
+    pixels = rows[:: -1 if height > 0 else 1, : width * own].reshape(-1, width, own)
+    return pixels[..., [2, 1, 0, 3][:own] if own > 1 else [0]]
+
+
+def decode(
+    data: bytes, channels: int = 0, wide: bool = False, jpeg: JpegOptions | None = None
+) -> np.ndarray:
+    """Frames x height x width x channels, as uint16 if `wide`."""
+    if channels and channels not in _MODES:
+        raise InvalidArgumentError.of(f"channels must be 0, 1, 3, or 4, got {channels}")
+    kind = "PNG" if data.startswith(png.MAGIC) else _opened(data).format
+    try:
+        if kind == "PNG":
+            array = png.decode(data, channels, wide)[None]
+        elif kind == "BMP":
+            array = _bmp(data, channels)[None]
+        elif kind == "GIF":
+            array = _frames(data, channels)
+        else:
+            array = _jpeg(data, channels, jpeg or JpegOptions())[None]
+    except (OSError, SyntaxError, ValueError, struct.error) as error:
+        raise InvalidArgumentError.of(f"Invalid {kind} data, size {len(data)}: {error}") from None
     if array.dtype == np.uint16:
         return array if wide else (array >> 8).astype(np.uint8)
     return array * np.uint16(257) if wide else array

@@ -1,17 +1,23 @@
 """TensorFlow's protocol buffers as attributes of this module, such as `protos.GraphDef`.
 
-They are built from schemas.toml on first use. Their descriptor pool is private, so a real
-TensorFlow or TensorBoard can register the same names in this process.
+They are built from schemas.toml on first use. Where we stand in for `tensorflow`, they are in the
+default descriptor pool under TensorFlow's file names, so that generated code can depend on them.
+Otherwise their pool is private, and a real TensorFlow can register those names in this process.
 """
 
 from __future__ import annotations
 
 import functools
+import graphlib
+import re
+import sys
 import threading
 import tomllib
-from collections.abc import Container
+from collections.abc import Container, Iterator, Mapping
 from importlib import resources
 from typing import Any
+
+import numpy as np
 
 from tf1compat import errors
 
@@ -40,35 +46,91 @@ def parse(message_type: Any, data: bytes, source: str) -> Any:
 
 @functools.cache
 def _definitions() -> dict[str, Any]:
-    from google.protobuf import any_pb2, descriptor_pb2, descriptor_pool
+    from google.protobuf import any_pb2, descriptor_pool
     from google.protobuf.internal import builder
 
+    files, pool = _files(), descriptor_pool.Default()
+    is_ours = type(sys.modules.get("tensorflow")).__module__.startswith("tf1compat.")
+    if not is_ours or any(_has_file(pool, name) for name in files):
+        pool = descriptor_pool.DescriptorPool()
+        pool.AddSerializedFile(any_pb2.DESCRIPTOR.serialized_pb)
+    definitions: dict[str, Any] = {}
+    order = graphlib.TopologicalSorter({name: file.dependency for name, file in files.items()})
+    for name in filter(files.__contains__, order.static_order()):
+        descriptor = pool.AddSerializedFile(files[name].SerializeToString())
+        builder.BuildTopDescriptorsAndMessages(descriptor, __name__, definitions)
+    for name, value in definitions.items():
+        if isinstance(value, type):
+            _adapt(value, name)
+    return definitions
+
+
+def _has_file(pool: Any, name: str) -> bool:
+    try:
+        return bool(pool.FindFileByName(name))
+    except KeyError:
+        return False
+
+
+def _adapt(message_type: Any, path: str) -> None:
+    """Let a class pickle by its path here, and take bools for integers as protobuf once did."""
+    descriptor, strict = message_type.DESCRIPTOR, message_type.__init__
+
+    def lenient(self: Any, **fields: Any) -> None:
+        try:
+            strict(self, **fields)
+        except TypeError:
+            self.Clear()
+            strict(self, **_without_bools(descriptor, fields))
+
+    message_type.__init__, message_type.__qualname__ = lenient, path
+    for nested in descriptor.nested_types:
+        _adapt(getattr(message_type, nested.name), f"{path}.{nested.name}")
+
+
+def _without_bools(descriptor: Any, fields: dict[str, Any]) -> dict[str, Any]:
+    def converted(field: Any, value: Any) -> Any:
+        inner = field and field.message_type
+        if isinstance(value, Mapping) and inner:
+            if inner.GetOptions().map_entry:
+                return {k: converted(inner.fields_by_name["value"], v) for k, v in value.items()}
+            return _without_bools(inner, dict(value))
+        if isinstance(value, list | tuple | np.ndarray):
+            return [converted(field, item) for item in value]
+        if isinstance(value, Iterator):  # The first try has used up a part of it.
+            raise TypeError(f"The field '{field.name}' got a value of the wrong type.")
+        is_number = field and field.type != field.TYPE_BOOL
+        return int(value) if is_number and isinstance(value, bool | np.bool_) else value
+
+    return {name: converted(descriptor.fields_by_name.get(name), x) for name, x in fields.items()}
+
+
+def _files() -> dict[str, Any]:
+    """A FileDescriptorProto for each of TensorFlow's files."""
+    from google.protobuf import any_pb2, descriptor_pb2
+
     schemas = tomllib.loads((resources.files(__package__) / "schemas.toml").read_text())
-    file = descriptor_pb2.FileDescriptorProto(
-        name="tf1compat.proto",
-        package=_PACKAGE,
-        syntax="proto3",
-        dependency=[any_pb2.DESCRIPTOR.name],
-    )
+    files = {
+        name: descriptor_pb2.FileDescriptorProto(name=name, package=_PACKAGE, syntax="proto3")
+        for name in schemas["files"]
+    }
+    homes = {top: name for name, tops in schemas["files"].items() for top in tops.split()}
+    homes["google"] = any_pb2.DESCRIPTOR.name
     messages: dict[str, Any] = {}
     for path, fields in schemas["messages"].items():
-        outer, _, name = path.rpartition(".")
+        (outer, _, name), file = path.rpartition("."), files[homes[path.split(".")[0]]]
         siblings = messages[outer].nested_type if outer else file.message_type
         messages[path] = siblings.add(name=name)
         for field in fields.split():
             _add_field(messages[path], field, schemas["enums"])
+        used = {homes.get(top, file.name) for top in re.findall(r"[:>](\w+)", fields)}
+        file.dependency.extend(sorted(used - {file.name, *file.dependency}))
     for path, values in schemas["enums"].items():
         outer, _, name = path.rpartition(".")
-        enum = messages.get(outer, file).enum_type.add(name=name)
+        enum = (messages[outer] if outer else files[homes[name]]).enum_type.add(name=name)
         for label, number in (value.split("=") for value in values.split()):
             enum.value.add(name=label, number=int(number))
-
-    pool = descriptor_pool.DescriptorPool()
-    pool.AddSerializedFile(any_pb2.DESCRIPTOR.serialized_pb)
-    definitions: dict[str, Any] = {}
-    descriptor = pool.AddSerializedFile(file.SerializeToString())
-    builder.BuildTopDescriptorsAndMessages(descriptor, __name__, definitions)
-    return definitions
+    return files
 
 
 def _add_field(message: Any, text: str, enums: Container[str]) -> None:

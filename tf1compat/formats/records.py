@@ -17,6 +17,7 @@ from tf1compat.formats.files import os_errors
 
 _HEADER, _FOOTER = struct.Struct("<QI"), struct.Struct("<I")
 _CHUNK = 1 << 20
+_FLUSHED = b"\0\0\xff\xff"  # How a compressed stream ends that was flushed, but not closed.
 
 
 class TruncatedRecord(errors.DataLossError):
@@ -35,14 +36,16 @@ class _Inflated(io.RawIOBase):
     def __init__(self, file: BinaryIO, bits: int) -> None:
         self._file, self._bits = file, bits
         self._stream: Any = None
-        self._pending = b""
+        self._pending = self._tail = b""
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         while True:
-            data = self._pending or self._file.read(1 << 16)
+            if not (data := self._pending):
+                data = self._file.read(1 << 16)
+                self._tail = (self._tail + data[-4:])[-4:]
             if self._stream is None or self._stream.eof:
                 if not data:
                     return 0
@@ -57,6 +60,8 @@ class _Inflated(io.RawIOBase):
                 buffer[: len(out)] = out
                 return len(out)
             if not data and not stream.eof:
+                if self._tail == _FLUSHED:
+                    return 0
                 raise TruncatedRecord.of(f"truncated compressed data in {self._file.name}")
 
     def close(self) -> None:

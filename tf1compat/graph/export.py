@@ -34,7 +34,7 @@ class _BlockNumbers(dict[Block, int]):
         return self.setdefault(block, len(self))
 
 
-def _shared_signature(op: Operation) -> Signature | None:
+def shared_signature(op: Operation) -> Signature | None:
     """None unless TensorFlow would compute the same. It overlooks a depthwise op's dilations."""
     is_dilated = op.type.startswith("Depthwise") and max(op.attrs.get("dilations", [1])) > 1
     return None if is_dilated else signature_of(op.type)
@@ -51,7 +51,7 @@ class _Note:
         self.numbers = op.graph.attachment(_BlockNumbers)
         if op.block:
             self.fields["block"] = self.numbers[op.block]
-        signature = _shared_signature(op)
+        signature = shared_signature(op)
         if not signature:
             self.fields["type"] = op.type
         if entries := [[i, self.encoded(t.op)] for i, t in enumerate(op.inputs) if _is_entry(t)]:
@@ -102,13 +102,14 @@ def _is_entry(tensor: Tensor) -> bool:
 def _stand_in(op: Operation, inputs: list[Tensor]) -> tuple[str, dict[str, Any]]:
     """The type and attributes of TensorFlow's op that takes the place of one of ours."""
     if op.type == "Tensordot" and None not in (ranks := [tensor.rank for tensor in inputs]):
-        equation = _contraction(*ranks, op.attrs["axes"])  # type: ignore[arg-type,call-arg]
+        equation = contraction(*ranks, op.attrs["axes"])  # type: ignore[arg-type,call-arg]
         return "Einsum", {"equation": equation, "N": 2, "T": op.outputs[0].dtype}
     kinds = {"Tin": [t.dtype.base_dtype for t in inputs], "Tout": [t.dtype for t in op.outputs]}
     return "PyFunc", {"token": f"tf1compat's {op.type}", **kinds}
 
 
-def _contraction(left_rank: int, right_rank: int, axes: Any) -> str:
+def contraction(left_rank: int, right_rank: int, axes: Any) -> str:
+    """The einsum equation of a tensordot."""
     left, right = [*ascii_letters[:left_rank]], [*ascii_letters[left_rank:][:right_rank]]
     for i, j in zip(*axes):
         right[j] = left[i]
@@ -116,18 +117,22 @@ def _contraction(left_rank: int, right_rank: int, axes: Any) -> str:
     return "{},{}->{}".format(*map("".join, (left, right, kept)))
 
 
-def _write_node(node: Any, op: Operation, add_shapes: bool) -> None:
-    inputs = [tensor for tensor in op.inputs if not _is_entry(tensor)]
-    op_type, attrs = (op.type, op.attrs) if _shared_signature(op) else _stand_in(op, inputs)
-    node.name, node.op, node.device = op.name, op_type, op.device
-    node.input.extend(t.name if t.value_index else t.op.name for t in inputs)
-    node.input.extend(f"^{other.name}" for other in op.control_inputs)
-    specs = signature_of(op_type).attrs  # type: ignore[union-attr]
+def write_attributes(node: Any, attrs: dict[str, Any]) -> None:
+    specs = signature_of(node.op).attrs  # type: ignore[union-attr]
     for name in specs.keys() & attrs.keys():
         if attrs[name] is not None or specs[name].kind == "shape":  # Else it keeps its default.
             write_attribute(node.attr[name], specs[name].kind, attrs[name])
-    if op_type == "Const":  # NumPy has no quantized types.
+    if node.op == "Const":  # NumPy has no quantized types.
         node.attr["value"].tensor.dtype = node.attr["dtype"].type
+
+
+def _write_node(node: Any, op: Operation, add_shapes: bool) -> None:
+    inputs = [tensor for tensor in op.inputs if not _is_entry(tensor)]
+    op_type, attrs = (op.type, op.attrs) if shared_signature(op) else _stand_in(op, inputs)
+    node.name, node.op, node.device = op.name, op_type, op.device
+    node.input.extend(t.name if t.value_index else t.op.name for t in inputs)
+    node.input.extend(f"^{other.name}" for other in op.control_inputs)
+    write_attributes(node, attrs)
     if op.outputs and (add_shapes or node.op != op.type):
         is_handle = op.outputs[0].value_dtype is not op.outputs[0].dtype.base_dtype
         dims = [()] if is_handle else [tensor.dims for tensor in op.outputs]

@@ -88,9 +88,11 @@ def table() -> dict[str, str]:
 @functools.cache
 def signature_of(op_type: str) -> Signature | None:
     """None for tf1compat's own op types, and for custom ones."""
-    if op_type not in table():
-        return None
-    inputs, outputs, attrs = json.loads(table()[op_type])
+    return parse_signature(table()[op_type]) if op_type in table() else None
+
+
+def parse_signature(text: str) -> Signature:
+    inputs, outputs, attrs = json.loads(text)
     return Signature(
         [Argument(*row) for row in inputs],
         [Argument(*row) for row in outputs],

@@ -66,20 +66,24 @@ def _as_floats(
 
 
 def adjust_brightness(image: TensorLike, delta: TensorLike) -> Tensor:
+    """Adds `delta` to every channel."""
     return _as_floats(image, None, "adjust_brightness", lambda x: x + cast(delta, x.dtype))
 
 
 def adjust_contrast(images: TensorLike, contrast_factor: TensorLike) -> Tensor:
+    """Scales each channel's distance from its mean."""
     return _as_floats(
         images, None, "adjust_contrast", lambda x: colors.adjusted("Contrastv2", x, contrast_factor)
     )
 
 
 def adjust_hue(image: TensorLike, delta: TensorLike, name: str | None = None) -> Tensor:
+    """Turns the hue by a fraction of the colour circle."""
     return _as_floats(image, name, "adjust_hue", lambda x: colors.adjusted("Hue", x, delta))
 
 
 def adjust_saturation(image: TensorLike, saturation_factor: TensorLike, name: Any = None) -> Tensor:
+    """Multiplies the saturation by a factor."""
     return _as_floats(
         image,
         name,
@@ -89,12 +93,14 @@ def adjust_saturation(image: TensorLike, saturation_factor: TensorLike, name: An
 
 
 def adjust_gamma(image: TensorLike, gamma: TensorLike = 1, gain: TensorLike = 1) -> Tensor:
+    """Raises the values to a power, and multiplies them by `gain`."""
     if np.isscalar(gamma) and gamma < 0:  # type: ignore[operator]
         raise ValueError("Gamma should be a non-negative real number.")
     return _as_floats(image, None, "adjust_gamma", lambda x: gain * x**gamma)
 
 
 def adjust_jpeg_quality(image: TensorLike, jpeg_quality: TensorLike, name: Any = None) -> Tensor:
+    """The image after JPEG compression at this quality."""
     with name_scope(name, "adjust_jpeg_quality", [image]):
         x = convert_to_tensor(image, name="image")
         file = apply(
@@ -110,24 +116,29 @@ def _between(lower: Any, upper: Any, seed: int | None, least: float = -np.inf) -
 
 
 def random_brightness(image: TensorLike, max_delta: float, seed: int | None = None) -> Tensor:
+    """`adjust_brightness`, by a uniform draw of at most `max_delta` either way."""
     return adjust_brightness(image, _between(-max_delta, max_delta, seed))
 
 
 def random_contrast(image: TensorLike, lower: float, upper: float, seed: Any = None) -> Tensor:
+    """`adjust_contrast`, by a factor drawn uniformly between the bounds."""
     return adjust_contrast(image, _between(lower, upper, seed, 0))
 
 
 def random_hue(image: TensorLike, max_delta: float, seed: int | None = None) -> Tensor:
+    """`adjust_hue`, by a uniform draw of at most `max_delta` either way."""
     return adjust_hue(image, _between(-max_delta, max_delta, seed, -0.5))
 
 
 def random_saturation(image: TensorLike, lower: float, upper: float, seed: Any = None) -> Tensor:
+    """`adjust_saturation`, by a factor drawn uniformly between the bounds."""
     return adjust_saturation(image, _between(lower, upper, seed, 0))
 
 
 def random_jpeg_quality(
     image: TensorLike, min_jpeg_quality: int, max_jpeg_quality: int, seed: Any = None
 ) -> Tensor:
+    """`adjust_jpeg_quality`, at a quality drawn between the bounds."""
     if not 0 <= min_jpeg_quality < max_jpeg_quality <= 100:
         raise ValueError("Need 0 <= min_jpeg_quality < max_jpeg_quality <= 100.")
     return adjust_jpeg_quality(
@@ -136,6 +147,8 @@ def random_jpeg_quality(
 
 
 def per_image_standardization(image: TensorLike) -> Tensor:
+    """Shifts and scales each image to a mean of 0 and a variance of 1."""
+
     def standardized(x: Tensor) -> Tensor:
         x.shape.with_rank_at_least(3)
         floor = elementwise.rsqrt(cast(reduce_prod(shaping.shape(x)[-3:]), x.dtype))
@@ -153,6 +166,7 @@ def _mixed(images: TensorLike, matrix: Any) -> Tensor:
 
 
 def rgb_to_grayscale(images: TensorLike, name: str | None = None) -> Tensor:
+    """The luma of each pixel, as one channel."""
     with name_scope(name, "rgb_to_grayscale", [images]) as scope, graph_of([images]).counted_as(16):
         x = convert_to_tensor(images, name="images")
         grey = _mixed(convert_image_dtype(x, dtypes.float32), [[0.2989, 0.587, 0.114]])
@@ -160,6 +174,7 @@ def rgb_to_grayscale(images: TensorLike, name: str | None = None) -> Tensor:
 
 
 def grayscale_to_rgb(images: TensorLike, name: str | None = None) -> Tensor:
+    """Repeats the one channel three times."""
     x = convert_to_tensor(images, name="images")
     if not x.shape[-1].is_compatible_with(1):
         raise ValueError("Last dimension of a grayscale image should be size 1.")
@@ -169,18 +184,22 @@ def grayscale_to_rgb(images: TensorLike, name: str | None = None) -> Tensor:
 
 
 def rgb_to_yiq(images: TensorLike) -> Tensor:
+    """From red, green and blue to luma and NTSC's two colour axes."""
     return _mixed(images, _TO_YIQ)
 
 
 def yiq_to_rgb(images: TensorLike) -> Tensor:
+    """The inverse of `rgb_to_yiq`."""
     return _mixed(images, np.linalg.inv(_TO_YIQ))
 
 
 def rgb_to_yuv(images: TensorLike) -> Tensor:
+    """From red, green and blue to luma and two colour differences."""
     return _mixed(images, _TO_YUV)
 
 
 def yuv_to_rgb(images: TensorLike) -> Tensor:
+    """The inverse of `rgb_to_yuv`."""
     return _mixed(images, np.linalg.inv(_TO_YUV))
 
 
@@ -191,6 +210,7 @@ def decode_image(
     name: str | None = None,
     expand_animations: bool = True,
 ) -> Tensor:
+    """The pixels of a JPEG, PNG, GIF or BMP file."""
     if channels not in (None, 0, 1, 3, 4):
         raise ValueError("channels must be in (None, 0, 1, 3, 4)")
     with name_scope(name, "decode_image", [contents]):

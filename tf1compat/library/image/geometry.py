@@ -22,6 +22,8 @@ from tf1compat.ops.randomness import random
 
 
 class ResizeMethod:
+    """The methods that `resize_images` takes."""
+
     BILINEAR, NEAREST_NEIGHBOR, BICUBIC, AREA = range(4)
 
 
@@ -66,6 +68,7 @@ def _sized(x: Tensor, like: Tensor, *extent: Any) -> Tensor:
 def crop_to_bounding_box(
     image: TensorLike, offset_height: Any, offset_width: Any, target_height: Any, target_width: Any
 ) -> Tensor:
+    """The part of an image with this top left corner and size."""
     with name_scope(None, "crop_to_bounding_box", [image]):
         x, offsets, targets = (
             _image(image),
@@ -88,6 +91,7 @@ def crop_to_bounding_box(
 def pad_to_bounding_box(
     image: TensorLike, offset_height: Any, offset_width: Any, target_height: Any, target_width: Any
 ) -> Tensor:
+    """The image at an offset within a larger one of zeros."""
     with name_scope(None, "pad_to_bounding_box", [image]):
         x, offsets, targets = (
             _image(image),
@@ -107,6 +111,7 @@ def _larger(a: Any, b: Any) -> Any:
 
 
 def resize_with_crop_or_pad(image: TensorLike, target_height: Any, target_width: Any) -> Tensor:
+    """Crops or pads an image evenly on both sides, to this size."""
     with (
         name_scope(None, "resize_image_with_crop_or_pad", [image]),
         graph_of([image]).counted_as(14),
@@ -120,6 +125,7 @@ def resize_with_crop_or_pad(image: TensorLike, target_height: Any, target_width:
 
 
 def central_crop(image: TensorLike, central_fraction: float) -> Tensor:
+    """The middle of an image, with this fraction of its height and width."""
     if not 0 < central_fraction <= 1:
         raise ValueError("central_fraction must be within (0, 1]")
     with name_scope(None, "central_crop", [image]):
@@ -133,36 +139,52 @@ def central_crop(image: TensorLike, central_fraction: float) -> Tensor:
         return crop_to_bounding_box(x, top, left, height - 2 * top, width - 2 * left)
 
 
-def _flips(axis: int, label: str) -> tuple[Callable[..., Tensor], ...]:
-    def flip(image: TensorLike) -> Tensor:
-        with name_scope(None, f"flip_{label}", [image]):
-            return shaping.reverse(_image(image), [axis])
-
-    def random_flip(image: TensorLike, seed: int | None = None) -> Tensor:
-        with name_scope(None, f"random_flip_{label}", [image]) as scope:
-            x = _image(image)
-            with x.graph.counted_as(19):
-                x = ordering.identity(x)
-                if x.rank == 3:
-                    is_flipped = random.random_uniform([], 0, 1.0, seed=seed) < 0.5
-                else:
-                    is_flipped = random.random_uniform([size_along(x, 0)], 0, 1.0, seed=seed) > 0.5
-                return masking.where(is_flipped, shaping.reverse(x, [axis]), x, scope)
-
-    return flip, random_flip
+def _flip(image: TensorLike, axis: int, name: str) -> Tensor:
+    with name_scope(None, name, [image]):
+        return shaping.reverse(_image(image), [axis])
 
 
-flip_left_right, random_flip_left_right = _flips(-2, "left_right")
-flip_up_down, random_flip_up_down = _flips(-3, "up_down")
+def _random_flip(image: TensorLike, axis: int, seed: int | None, name: str) -> Tensor:
+    with name_scope(None, name, [image]) as scope:
+        x = _image(image)
+        with x.graph.counted_as(19):
+            x = ordering.identity(x)
+            if x.rank == 3:
+                is_flipped = random.random_uniform([], 0, 1.0, seed=seed) < 0.5
+            else:
+                is_flipped = random.random_uniform([size_along(x, 0)], 0, 1.0, seed=seed) > 0.5
+            return masking.where(is_flipped, shaping.reverse(x, [axis]), x, scope)
+
+
+def flip_left_right(image: TensorLike) -> Tensor:
+    """Reverses the order of the columns."""
+    return _flip(image, -2, "flip_left_right")
+
+
+def random_flip_left_right(image: TensorLike, seed: int | None = None) -> Tensor:
+    """Reverses the columns of each image, or not, with even odds."""
+    return _random_flip(image, -2, seed, "random_flip_left_right")
+
+
+def flip_up_down(image: TensorLike) -> Tensor:
+    """Reverses the order of the rows."""
+    return _flip(image, -3, "flip_up_down")
+
+
+def random_flip_up_down(image: TensorLike, seed: int | None = None) -> Tensor:
+    """Reverses the rows of each image, or not, with even odds."""
+    return _random_flip(image, -3, seed, "random_flip_up_down")
 
 
 def transpose(image: TensorLike, name: str | None = None) -> Tensor:
+    """Swaps an image's rows and columns."""
     with name_scope(name, "transpose", [image]) as scope:
         x = _image(image)
         return shaping.transpose(x, [1, 0, 2] if x.rank == 3 else [0, 2, 1, 3], scope)
 
 
 def rot90(image: TensorLike, k: TensorLike = 1, name: str | None = None) -> Tensor:
+    """Turns an image counterclockwise by `k` right angles."""
     with name_scope(name, "rot90", [image, k]):
         x = _image(image)
 
@@ -181,6 +203,7 @@ def resize_images(
     preserve_aspect_ratio: bool = False,
     name: str | None = None,
 ) -> Tensor:
+    """Resizes an image or a batch by one of the `ResizeMethod`s."""
     if method not in _RESIZERS:
         raise ValueError("Resize method is not implemented.")
     with name_scope(name, "resize", [images, size]):
@@ -211,6 +234,7 @@ def resize_image_with_pad(
     method: Any = ResizeMethod.BILINEAR,
     align_corners: bool = False,
 ) -> Tensor:
+    """Resizes an image to fit without distortion, and fills the rest with zeros."""
     with name_scope(None, "resize_image_with_pad", [image]):
         x = _image(image)
         extent, targets = to_float(stack(_extent(x))), to_float([target_height, target_width])

@@ -29,6 +29,7 @@ def _differences(x: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def total_variation(images: TensorLike, name: str | None = None) -> Tensor:
+    """The sum of absolute differences between neighbouring pixels."""
     with name_scope(name, "total_variation", [images]):
         down, across = (
             reduce_sum(abs(d), [-3, -2, -1]) for d in _differences(convert_to_tensor(images))
@@ -37,6 +38,7 @@ def total_variation(images: TensorLike, name: str | None = None) -> Tensor:
 
 
 def image_gradients(image: Tensor) -> tuple[Tensor, Tensor]:
+    """Each pixel's difference from the next one down, and the next one across."""
     image.shape.assert_has_rank(4)
     down, across = _differences(image)
     return pad(down, [[0, 0], [0, 1], [0, 0], [0, 0]]), pad(
@@ -51,6 +53,7 @@ def _filtered(x: Tensor, kernel: Any) -> Tensor:
 
 
 def sobel_edges(image: Tensor) -> Tensor:
+    """The vertical and horizontal Sobel responses, along a new last axis."""
     x, down = (
         pad(image, [[0, 0], [1, 1], [1, 1], [0, 0]], "REFLECT"),
         np.outer([-1, 0, 1], [1, 2, 1]),
@@ -65,6 +68,7 @@ def _as_floats(a: TensorLike, b: TensorLike, max_val: TensorLike) -> list[Tensor
 
 
 def psnr(a: TensorLike, b: TensorLike, max_val: TensorLike, name: str | None = None) -> Tensor:
+    """The peak signal-to-noise ratio of two images, in decibels."""
     with name_scope(name, "PSNR", [a, b]):
         a, b, peak = _as_floats(a, b, max_val)
         return (2 * log(peak) - log(reduce_mean(square(a - b), [-3, -2, -1]))) * (10 / math.log(10))
@@ -103,6 +107,7 @@ def ssim(
     k1: float = 0.01,
     k2: float = 0.03,
 ) -> Tensor:
+    """The structural similarity of two images, which is 1 if they are equal."""
     a, b, peak = _as_floats(img1, img2, max_val)
     return reduce_mean(_similarities(a, b, peak, filter_size, filter_sigma, k1, k2)[0], -1)
 
@@ -117,6 +122,7 @@ def ssim_multiscale(
     k1: float = 0.01,
     k2: float = 0.03,
 ) -> Tensor:
+    """Structural similarity, combined over several halvings of the images."""
     with name_scope(None, "MS-SSIM", [img1, img2]):
         (a, b, peak), terms = _as_floats(img1, img2, max_val), []
         for scale in range(len(power_factors)):

@@ -20,7 +20,6 @@ from tf1compat.graph import dtypes, registry
 from tf1compat.library.saving.drafts import Body, Draft, Port, in_order
 
 Context = tuple[Any, ...]  # Of frame names, and of (predicate, side).
-_LOOP_GRADIENT = "Exit (of TensorFlow's gradient of a loop)"
 
 
 def _kind(draft: Draft) -> str:
@@ -86,15 +85,26 @@ class _Rewriter:
                 self.variables[draft] = _LoopVariable(draft, back[0].draft)
                 draft.inputs.remove(back[0])
         tests = {draft for draft in self.drafts if draft.type == "LoopCond"}
-        for draft in in_order(self.drafts):
+        # A loop runs in one context, though a gradient enters it with values from further out.
+        doors: dict[Draft, Draft] = {}
+        by_frame: dict[str, Draft] = defaultdict(lambda: Draft("", ""))
+        for draft in self.drafts:
+            if _kind(draft) == "Enter":
+                door = doors[draft] = by_frame[draft.attrs["frame_name"]]
+                door.inputs += draft.inputs
+
+        def needs(draft: Draft) -> list[Draft]:
+            return [*draft.needs(), *([doors[draft]] if draft in doors else [])]
+
+        for draft in in_order(self.drafts, needs):
             draft.inputs = [self.sides.get(port, port) for port in draft.inputs]
-            context = max((self.context[other] for other in draft.needs()), key=len, default=())
+            context = max((self.context[other] for other in needs(draft)), key=len, default=())
             if _kind(draft) == "Switch" and draft.inputs[1].draft in tests:
                 self.sides[Port(draft, 1)] = Port(_pass_on(draft, draft.inputs[0]))
             else:
                 context = self._visit(draft, context)
             self.context[draft] = context
-            self.members[context].append(draft)
+            self.members[context] += [draft] if draft.type else []
 
     def _visit(self, draft: Draft, context: Context) -> Context:
         """Returns the context that the node leads into."""
@@ -112,13 +122,15 @@ class _Rewriter:
             )
         elif kind == "Merge":
             return self._join(draft, context)
+        elif kind == "ControlTrigger":
+            return self._await_live(draft, context)
         elif kind == "Exit":
             variable = draft.inputs[0].draft
             while variable not in self.variables and variable.inputs:
                 variable = variable.inputs[0].draft
             if variable in self.variables:
                 self.variables[variable].exits.append(draft)
-            draft.type, draft.inputs, draft.after = _LOOP_GRADIENT, [], []
+            draft.type, draft.inputs, draft.after = "Exit (of no loop variable)", [], []
             return context[:-1]
         elif kind in ("Enter", "LoopCond", "NextIteration"):
             if kind == "LoopCond":
@@ -127,18 +139,21 @@ class _Rewriter:
             _pass_on(draft, draft.inputs[0])
         return context
 
-    def _condition(self, port: Port) -> tuple[Port, int]:
+    def _condition(self, port: Port, context: Context) -> tuple[Port, int]:
         """The predicate that this one follows from, and its value when this one is true."""
         draft = port.draft
         sources = [source.draft for source in draft.inputs]
-        if draft.type == "Identity" and self.context[sources[0]] == self.context[draft]:
-            return self._condition(draft.inputs[0])
+        if draft.type == "Identity":
+            root, holds = self._condition(draft.inputs[0], context)
+            is_decided = (root, 0) in context or (root, 1) in context  # By a cond around a loop.
+            if is_decided or self.context[sources[0]] == self.context[draft]:
+                return root, holds
         if draft.type == "Equal" and sources[1].type == "Const":  # As a second derivative asks.
             return self.asked.get((draft.inputs[0], str(sources[1].attrs["value"])), (port, 1))
         return port, 1
 
     def _split(self, switch: Draft, context: Context) -> None:
-        root, holds = self._condition(switch.inputs[1])
+        root, holds = self._condition(switch.inputs[1], context)
         for slot, label in enumerate(("false", "true")):
             side = root, int(slot == holds)
             inner = context if side in context else (*context, side)
@@ -166,6 +181,25 @@ class _Rewriter:
                 self.asked[Port(merge, 1), str(which)] = side[-1]
             self.branches[side].append(body)
         return context[:-1]
+
+    def _await_live(self, trigger: Draft, context: Context) -> Context:
+        """A trigger waits for those of its inputs whose branches are taken, and always runs."""
+        while context and not isinstance(context[-1], str):
+            inside = [other for other in trigger.after if self.context[other] == context]
+            predicate, side = context[-1]
+            taken, skipped = Body(), Body()
+            for body in taken, skipped:
+                body.end.inputs = [self._literal(trigger, np.array(True), body)]
+            taken.end.inputs[0].draft.after = inside
+            self.branches[context].append(taken)
+            sides = dict(zip(("then", "otherwise"), (taken, skipped)[:: 1 if side else -1]))
+            name = f"{trigger.name}/Cond_{len(self.drafts)}"
+            cond = self.add(
+                Draft(name, "Cond", [predicate], [], {"leading": 1, **sides}), context[:-1]
+            )
+            trigger.after = [cond, *(other for other in trigger.after if other not in inside)]
+            context = max((self.context[other] for other in trigger.after), key=len)
+        return context
 
     # Replacing contexts
 
@@ -214,21 +248,12 @@ class _Rewriter:
 
     def _replace_frame(self, context: Context) -> None:
         variables = [self.variables[d] for d in self.members[context] if d in self.variables]
-        # What a gradient added to the loop is left out, and fails only a run that needs it.
-        needed = {v.parameter: set(self._behind([v.following], context)) for v in variables}
-        lost = {d for behind in needed.values() for d in behind if d.type.startswith("StackP")}
-        lost |= {d for d in self.members[context] if d.type == _LOOP_GRADIENT}
-        while more := {d for d, behind in needed.items() if not behind.isdisjoint(lost)} - lost:
-            lost |= more
-        variables = [v for v in variables if v.parameter not in lost]
         params = [Port(v.parameter) for v in variables]
         test, body = Body(True, params), Body(True, params)
         test.end.inputs = [self.predicates[context]]
         body.end.inputs = [Port(v.following) for v in variables]
         in_test = self._behind([test.end], context)
         in_body = set(self._behind([body.end, *(port.draft for port in params)], context))
-        if not lost.isdisjoint(in_test):
-            return
         self._fill(test, [d for d in in_test if d not in in_body], in_body.__contains__)
         for draft in [*in_body, *in_test]:
             draft.body = draft.body or (body if draft in in_body else test)

@@ -16,11 +16,25 @@ from tf1compat.graph.attributes import kind_of, read_attribute
 from tf1compat.graph.dtypes import DType, as_dtype
 from tf1compat.graph.export import NOTE, NOTE_VERSION
 from tf1compat.graph.shapes import Dims, TensorShape
-from tf1compat.graph.signatures import REQUIRED, Signature, signature_of
-from tf1compat.library.saving.functions import with_calls_inlined
+from tf1compat.graph.signatures import REQUIRED, Signature, parse_signature, signature_of
 
 _MOST_OUTPUTS = 100_000
 _LAST_WITHOUT_SCALAR_PLACEHOLDERS = 21  # Until this version, an empty shape meant an unknown one.
+
+# Ops of tf.contrib that we can run. TensorFlow registers them late, so the table lacks them.
+_IMAGE, _WARPS = '["x", "dtype", false, false]', '["warps", 1, false, false]'
+_WARP_ATTRS = '[["dtype", "type", []], ["interpolation", "string", []]]'
+_CONTRIB = {
+    "ImageProjectiveTransform": f"[[{_IMAGE}, {_WARPS}], [{_IMAGE}], {_WARP_ATTRS}]",
+    "ImageProjectiveTransformV2": (
+        f'[[{_IMAGE}, {_WARPS}, ["size", 3, false, false]], [{_IMAGE}], {_WARP_ATTRS}]'
+    ),
+    "GatherTree": json.dumps([[["x", 3, False, False]] * 4, [["y", 3, False, False]], []]),
+}
+
+
+def _signature(op_type: str) -> Signature | None:
+    return parse_signature(_CONTRIB[op_type]) if op_type in _CONTRIB else signature_of(op_type)
 
 
 class Port(NamedTuple):
@@ -117,7 +131,7 @@ class _Reader:
             draft.shapes = read_attribute(attrs["_output_shapes"], "list(shape)")
         if "_gradient_op_type" in attrs:
             draft.gradient = read_attribute(attrs["_gradient_op_type"], "string")
-        if signature := signature_of(node.op):
+        if signature := _signature(node.op):
             self._follow(signature, draft, attrs)
         elif node.op in registry.definitions:  # The likeness to one of ours is chance.
             draft.type = f"{node.op} (a custom op)"
@@ -207,16 +221,15 @@ def _guess_outputs(drafts: Collection[Draft], custom: set[Draft]) -> None:
                 source.dtypes[slot] = dtype.base_dtype
 
 
-def read_drafts(graph_def: Any, given: Collection[str]) -> list[Draft]:
+def read_drafts(nodes: list[Any], producer: int, given: Collection[str]) -> list[Draft]:
     """`given` names nodes that the file may lack, because the caller supplies their outputs."""
-    nodes, custom = with_calls_inlined(graph_def), set()
-    reader = _Reader(nodes, graph_def.versions.producer, given)
+    reader, custom = _Reader(nodes, producer, given), set()
     for node in nodes:
         try:
             reader.read(node)
         except (ValueError, TypeError, LookupError, AttributeError) as error:
             raise ValueError(f"Node '{node.name}': {error}") from None
-        if signature_of(node.op) is None:
+        if _signature(node.op) is None:
             custom.add(draft := reader.drafts[node.name])
             draft.dtypes = [dtypes.float32] * max(1, len(draft.shapes))
     if custom:

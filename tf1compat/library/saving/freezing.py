@@ -47,6 +47,7 @@ def freeze_graph_with_def_protos(
     saved_model_tags: Any = None,
     checkpoint_version: int = 2,
 ) -> Any:
+    """`freeze_graph`, for messages that are already in memory."""
     if not output_node_names:
         raise ValueError("You need to supply the name of a node to --output_node_names.")
     with Session(graph=Graph()) as session:
@@ -85,6 +86,8 @@ def freeze_graph(
     saved_model_tags: str = saved_model.SERVING,
     checkpoint_version: int = 2,
 ) -> Any:
+    """Makes one file with constant weights from a graph file and a checkpoint."""
+
     def read(path: Any, message_type: Any) -> Any:
         return read_message(path, message_type, not input_binary) if path else None
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from tf1compat.formats import protos
@@ -20,7 +20,10 @@ def _output(node: Any, argument: str, index: int, library: dict[str, Any]) -> in
     for arg in signature.outputs if signature else ():
         if arg.name == argument:
             break
-        index += node.attr[arg.repeat].i if isinstance(arg.repeat, str) else 1
+        if arg.repeat is True:
+            index += len(node.attr[arg.dtype].list.type)
+        else:
+            index += node.attr[arg.repeat].i if arg.repeat else 1
     return index
 
 
@@ -31,7 +34,8 @@ def _inlined(call: Any, function: Any, library: dict[str, Any]) -> Iterator[Any]
 
     def renamed(reference: str) -> str:
         if reference.startswith("^"):
-            return f"^{call.name}/{reference[1:]}"
+            name = given.get(reference[1:], f"{call.name}/{reference[1:]}")
+            return "^" + name.partition(":")[0]
         if reference in given:
             return given[reference]
         name, argument, index = reference.split(":")
@@ -50,11 +54,13 @@ def _inlined(call: Any, function: Any, library: dict[str, Any]) -> Iterator[Any]
     yield end
 
 
-def with_calls_inlined(graph_def: Any) -> list[Any]:
-    """Its nodes. A function with attributes of its own stays a call, to an op that we lack."""
-    listed = graph_def.library.function
-    library = {f.signature.name: f for f in listed if not f.signature.attr}
-    nodes, pending, made = [], list(reversed(graph_def.node)), 0
+def library_of(graph_def: Any) -> dict[str, Any]:
+    """A function with attributes of its own is left out, so a call of it is an op that we lack."""
+    return {f.signature.name: f for f in graph_def.library.function if not f.signature.attr}
+
+
+def with_calls_inlined(given: Sequence[Any], library: dict[str, Any]) -> list[Any]:
+    nodes, pending, made = [], list(reversed(given)), 0
     while pending:
         node = pending.pop()
         is_indirect = node.op in ("PartitionedCall", "StatefulPartitionedCall")

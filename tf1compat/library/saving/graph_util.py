@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
 
+from tf1compat.errors import UnsupportedError
 from tf1compat.formats import protos
 from tf1compat.formats.files import local_path
 from tf1compat.formats.messages import write_message
@@ -17,20 +20,30 @@ from tf1compat.graph.graph import Graph
 from tf1compat.graph.shapes import TensorShape
 from tf1compat.library.platform import logging
 from tf1compat.library.saving.drafts import split_name
+from tf1compat.library.saving.importing import import_graph_def
+from tf1compat.library.saving.portable import in_standard_ops, is_gradient
 
 _VARIABLES = ("Variable", "VariableV2", "VarHandleOp")
+_WITHOUT_REFERENCE = {
+    "Assign": "Identity",
+    "AssignAdd": "Add",
+    "AssignSub": "Sub",
+    **{f"Ref{name}": name for name in ("Identity", "Switch", "Enter")},
+}
 
 
 def write_graph(graph_or_graph_def: Any, logdir: Any, name: Any, as_text: bool = True) -> str:
-    is_graph = isinstance(graph_or_graph_def, Graph)
-    path = os.path.join(local_path(logdir), local_path(name))
-    write_message(
-        path, graph_or_graph_def.as_graph_def() if is_graph else graph_or_graph_def, as_text
-    )
+    """Writes a graph to a file, in TensorFlow's own ops if it has no gradients and can be."""
+    message = graph_or_graph_def
+    message = message.as_graph_def() if isinstance(message, Graph) else message
+    if isinstance(message, protos.GraphDef) and not any(map(is_gradient, message.node)):
+        with contextlib.suppress(UnsupportedError, ValueError):
+            message = in_standard_ops(message)
+    write_message(path := os.path.join(local_path(logdir), local_path(name)), message, as_text)
     return path
 
 
-def _with_nodes(like: Any, nodes: Any) -> Any:
+def with_nodes(like: Any, nodes: Any) -> Any:
     return protos.GraphDef(node=nodes, versions=like.versions, library=like.library)
 
 
@@ -44,6 +57,7 @@ def _colocated(node: Any) -> list[str]:
 
 
 def extract_sub_graph(graph_def: Any, dest_nodes: Sequence[str]) -> Any:
+    """The nodes that these nodes need, in their old order."""
     if not isinstance(graph_def, protos.GraphDef):
         raise TypeError("graph_def must be a graph_pb2.GraphDef proto.")
     if isinstance(dest_nodes, str):
@@ -55,7 +69,7 @@ def extract_sub_graph(graph_def: Any, dest_nodes: Sequence[str]) -> Any:
         if name not in kept:
             kept.add(name)
             pending += _sources(nodes[name]) + [n for n in _colocated(nodes[name]) if n in nodes]
-    return _with_nodes(graph_def, [node for node in graph_def.node if node.name in kept])
+    return with_nodes(graph_def, [node for node in graph_def.node if node.name in kept])
 
 
 def _become(node: Any, op_type: str, **attrs: tuple[str, Any]) -> None:
@@ -88,6 +102,28 @@ def _read_constants(graph_def: Any, handles: dict[str, int]) -> None:
             _become(node, "GatherV2", batch_dims=("int", batch), **typed)
 
 
+def _without_functions(graph_def: Any) -> Any:
+    """With blocks in their place, whose reads of variables are nodes of the graph itself."""
+    with Graph().as_default() as graph:
+        import_graph_def(graph_def, name="")
+    return graph.as_graph_def()
+
+
+def _drop_references(graph_def: Any, constants: set[str]) -> None:
+    """Rewrite what took these nodes as variables. An update gives the value that it would set."""
+    users = defaultdict(list)
+    for node in graph_def.node:
+        users[split_name(node.input[0])[0] if node.input else None].append(node)
+    pending = list(constants)
+    for node in (node for name in pending for node in users[name] if node.op in _WITHOUT_REFERENCE):
+        if node.op == "Assign":
+            node.input[:] = [node.input[1], *node.input[2:]]
+        node.op = _WITHOUT_REFERENCE[node.op]
+        for name in "use_locking", "validate_shape", "_class":
+            node.attr.pop(name, None)
+        pending.append(node.name)
+
+
 def convert_variables_to_constants(
     sess: Any,
     input_graph_def: Any,
@@ -95,7 +131,10 @@ def convert_variables_to_constants(
     variable_names_whitelist: Collection[str] | None = None,
     variable_names_blacklist: Collection[str] | None = None,
 ) -> Any:
+    """What the outputs need, in TensorFlow's own ops, with the session's values for variables."""
     frozen = extract_sub_graph(input_graph_def, output_node_names)
+    if frozen.library.function and any(node.op == "VarHandleOp" for node in frozen.node):
+        frozen = extract_sub_graph(_without_functions(frozen), output_node_names)
     variables = [
         node
         for node in frozen.node
@@ -109,13 +148,15 @@ def convert_variables_to_constants(
         _become(node, "Const", dtype=("type", node.attr["dtype"].type), value=("tensor", value))
         node.device = ""
     _read_constants(frozen, handles)
+    _drop_references(frozen, {node.name for node in variables} - handles.keys())
+    frozen = extract_sub_graph(in_standard_ops(frozen, output_node_names), output_node_names)
     logging.info("Converted %d variables to const ops.", len(variables))
     return frozen
 
 
 def remove_training_nodes(input_graph: Any, protected_nodes: Collection[str] | None = None) -> Any:
     """Bypasses CheckNumerics, and each Identity that orders nothing."""
-    graph_def = _with_nodes(input_graph, input_graph.node)
+    graph_def = with_nodes(input_graph, input_graph.node)
     needed = set(protected_nodes or ())
     for node in graph_def.node:
         needed.update(reference[1:] for reference in node.input if reference.startswith("^"))
@@ -137,10 +178,11 @@ def remove_training_nodes(input_graph: Any, protected_nodes: Collection[str] | N
 
     for node in graph_def.node:
         node.input[:] = map(source, list(node.input))
-    return _with_nodes(graph_def, [node for node in graph_def.node if node.name not in bypassed])
+    return with_nodes(graph_def, [node for node in graph_def.node if node.name not in bypassed])
 
 
 def tensor_shape_from_node_def_name(graph: Graph, input_name: str) -> TensorShape:
+    """The static shape of the tensor that a node's input names."""
     return graph.get_tensor_by_name(input_name if ":" in input_name else f"{input_name}:0").shape
 
 
@@ -151,7 +193,7 @@ def strip_unused(
     placeholder_type_enum: Any,
 ) -> Any:
     """The part between the inputs, which become placeholders, and the outputs."""
-    graph_def = _with_nodes(input_graph_def, input_graph_def.node)
+    graph_def = with_nodes(input_graph_def, input_graph_def.node)
     nodes = {node.name: node for node in graph_def.node}
     for index, name in enumerate(input_node_names):
         if name not in nodes:
@@ -164,14 +206,3 @@ def strip_unused(
         write_attribute(node.attr["dtype"], "type", dtype)
         nodes[name].CopyFrom(node)
     return extract_sub_graph(graph_def, output_node_names)
-
-
-def optimize_for_inference(
-    input_graph_def: Any,
-    input_node_names: Sequence[str],
-    output_node_names: Sequence[str],
-    placeholder_type_enum: Any,
-    toco_compatible: bool = False,
-) -> Any:
-    used = strip_unused(input_graph_def, input_node_names, output_node_names, placeholder_type_enum)
-    return remove_training_nodes(used, output_node_names)

@@ -22,10 +22,12 @@ def meta_graph_filename(checkpoint_filename: str, meta_graph_suffix: str = "meta
 
 
 def checkpoint_exists(checkpoint_prefix: Any) -> bool:
+    """Whether there are checkpoint files with this prefix."""
     return bool(checkpoints.matching_files(files.local_path(checkpoint_prefix)))
 
 
 def get_checkpoint_mtimes(checkpoint_prefixes: Iterable[Any]) -> list[float]:
+    """When each of these checkpoints that exists was written."""
     found = (checkpoints.matching_files(files.local_path(p)) for p in checkpoint_prefixes)
     return [os.path.getmtime(paths[0]) for paths in found if paths]
 
@@ -33,6 +35,7 @@ def get_checkpoint_mtimes(checkpoint_prefixes: Iterable[Any]) -> list[float]:
 def remove_checkpoint(
     checkpoint_prefix: Any, checkpoint_format_version: int = 2, meta_graph_suffix: str = "meta"
 ) -> None:
+    """Deletes a checkpoint's files, with its meta graph."""
     with files.os_errors(checkpoint_prefix) as prefix:
         checkpoints.remove(prefix)
         files.discard(meta_graph_filename(prefix, meta_graph_suffix))
@@ -45,6 +48,7 @@ def generate_checkpoint_state_proto(
     all_model_checkpoint_timestamps: Sequence[float] | None = None,
     last_preserved_timestamp: float | None = None,
 ) -> Any:
+    """The message that a folder's `checkpoint` file holds."""
     paths = [files.local_path(path) for path in all_model_checkpoint_paths or ()]
     if paths[-1:] != [latest := files.local_path(model_checkpoint_path)]:
         paths.append(latest)
@@ -68,6 +72,7 @@ def update_checkpoint_state(
     all_model_checkpoint_timestamps: Sequence[float] | None = None,
     last_preserved_timestamp: float | None = None,
 ) -> None:
+    """Rewrites a folder's list of checkpoints."""
     path = state_path(save_dir, latest_filename)
     if path == model_checkpoint_path:
         raise RuntimeError(f"Save path '{path}' conflicts with path used for checkpoint state.")
@@ -86,6 +91,7 @@ def _located(folder: str, recorded: str) -> str:
 
 
 def get_checkpoint_state(checkpoint_dir: Any, latest_filename: str | None = None) -> Any:
+    """A folder's list of checkpoints, or None if it has none."""
     path, folder = state_path(checkpoint_dir, latest_filename), files.local_path(checkpoint_dir)
     if not os.path.isfile(path):
         return None
@@ -99,6 +105,7 @@ def get_checkpoint_state(checkpoint_dir: Any, latest_filename: str | None = None
 
 
 def latest_checkpoint(checkpoint_dir: Any, latest_filename: str | None = None) -> str | None:
+    """The prefix of a folder's current checkpoint, or None."""
     if (state := get_checkpoint_state(checkpoint_dir, latest_filename)) is None:
         return None
     if checkpoint_exists(state.model_checkpoint_path):
@@ -113,6 +120,7 @@ def wait_for_new_checkpoint(
     seconds_to_sleep: float = 1,
     timeout: float | None = None,
 ) -> str | None:
+    """The next checkpoint to appear in a folder, or None after the timeout."""
     start = time.monotonic()
     while (found := latest_checkpoint(checkpoint_dir)) in (None, last_checkpoint):
         if timeout is not None and time.monotonic() + seconds_to_sleep > start + timeout:
@@ -127,6 +135,7 @@ def checkpoints_iterator(
     timeout: float | None = None,
     timeout_fn: Callable[[], bool] | None = None,
 ) -> Iterator[str]:
+    """Yields a folder's latest checkpoint each time that it changes."""
     last = None
     while True:
         if found := wait_for_new_checkpoint(checkpoint_dir, last, timeout=timeout):

@@ -3,28 +3,23 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tf1compat import ops
 from tf1compat.formats import protos
 from tf1compat.graph import dtypes, shapes
-from tf1compat.graph.build import convert_to_tensor, record
+from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.graph import Graph
 from tf1compat.graph.nodes import Block, Operation, Tensor
 from tf1compat.graph.scopes import get_default_graph, name_scope
+from tf1compat.graph.signatures import signature_of
 from tf1compat.library.data import dataset as _kernels  # noqa: F401
-from tf1compat.library.saving.dataflow import with_blocks
-from tf1compat.library.saving.drafts import Body, Draft, Port, in_order, read_drafts, split_name
-from tf1compat.ops.control import ordering
-from tf1compat.ops.control.tensor_array import TensorArray
+from tf1compat.library.saving.arrays import Arrays
+from tf1compat.library.saving.drafts import Body, Draft, Port, in_order, split_name
+from tf1compat.library.saving.functional import read_graph
 
-# Each of these takes a handle, the method's arguments and a flow.
-_ARRAY_METHODS = {
-    f"TensorArray{method.title()}V3": method
-    for method in ("write", "scatter", "split", "read", "gather", "concat", "size")
-}
-_PASSING = ("Identity", "RefIdentity", "BlockParameter")
+_PASSING = ("Identity", "RefIdentity", "IdentityN", "BlockParameter")
 
 
 class _Builder:
@@ -34,7 +29,7 @@ class _Builder:
         self.graph, self.prefix, self.mapped = graph, prefix, mapped
         self.built: dict[Draft, Operation] = {}
         self.outputs: dict[Draft, list[Tensor]] = {}
-        self.arrays: dict[Tensor, TensorArray] = {}  # By the tensors that stand for their handles.
+        self.arrays = Arrays()
         self.taken = {op.name for op in graph.get_operations()}
         self.coming: set[str] = set()  # A name that is taken does not yield to one of these.
         outer = graph.scopes.block
@@ -42,6 +37,7 @@ class _Builder:
 
     def build_all(self, drafts: list[Draft]) -> None:
         self.coming.update(draft.name for draft in drafts)
+        self.arrays.survey(drafts)
         for draft in in_order(drafts):
             if draft.type:
                 try:
@@ -99,18 +95,15 @@ class _Builder:
         after += () if draft.body else self.graph.scopes.after
         name = self._free_name(draft.name) + "/"
         with self.graph.scopes.changed(block=self.blocks[draft.body], after=tuple(after)):
-            if outputs := self._array_op(draft, inputs, name):
+            if outputs := self.arrays.build(draft, inputs, name):
                 self.built[draft], self.outputs[draft] = outputs[0].op, outputs
                 return
             op = self._plain_op(draft, inputs, name)
         self.built[draft], self.outputs[draft] = op, op.outputs
         op.device, op.gradient = draft.device or op.device, draft.gradient or op.gradient
-        # A TensorArray's flow is a scalar in the file, and holds all the elements here.
-        may_be_flow = draft.type in (*_PASSING, "Cond") and draft.shapes == ((),)
-        if may_be_flow and all(t.dims is None for t in [*inputs[: op.type != "Cond"], *op.outputs]):
-            return
         for tensor, dims in zip(op.outputs, draft.shapes):
-            if tensor.dtype is not dtypes.resource and shapes.compatible(tensor.dims, dims):
+            is_scalar_in_file = tensor.dtype is dtypes.resource or tensor in self.arrays.flows
+            if not is_scalar_in_file and shapes.compatible(tensor.dims, dims):
                 tensor.set_shape(dims)
         if op.type == "BlockParameter":
             op.attrs["shape"] = op.outputs[0].dims
@@ -118,53 +111,24 @@ class _Builder:
     def _plain_op(self, draft: Draft, inputs: list[Tensor], name: str) -> Operation:
         attrs, kinds = self._resolved(draft.attrs), draft.dtypes
         blocks = [self.blocks[body] for body in draft.bodies]
+        passed: Sequence[Tensor] = blocks[-1].results if blocks else []
         if draft.type in _PASSING and inputs:  # A flow has the type of its elements here.
-            if not kinds[0].is_ref:
-                kinds = [inputs[0].dtype.base_dtype]
+            passed = inputs
+            kinds = [k if k.is_ref else t.dtype.base_dtype for k, t in zip(kinds, inputs)]
             if draft.type == "BlockParameter":
                 inputs = []
             else:
-                attrs["T"] = kinds[0].base_dtype
+                attrs["T"] = tuple(kinds) if draft.type == "IdentityN" else kinds[0].base_dtype
+        elif signature_of(draft.type):
+            inputs = [self.arrays.as_in_file(tensor, draft.type, name) for tensor in inputs]
         if blocks and "leading" in attrs:
             captured = dict.fromkeys(t for block in blocks for t in block.captured)
             inputs = [*inputs, *(t for t in captured if t not in inputs[attrs["leading"] :])]
             kinds = kinds or [tensor.dtype.base_dtype for tensor in blocks[-1].results]
         with self.graph.control_dependencies(op for block in blocks for op in block.waits_for):
             op = self.graph.add(draft.type, inputs, kinds, name, attrs)
-        if op.type == "Identity" and inputs[0] in self.arrays:
-            self.arrays[op.outputs[0]] = self.arrays[inputs[0]]
+        self.arrays.follow(passed, op.outputs)
         return op
-
-    def _array_op(self, draft: Draft, inputs: list[Tensor], name: str) -> list[Tensor]:
-        """TensorFlow keeps a TensorArray behind a handle. Ours travels in the flow."""
-        attrs = draft.attrs
-        if draft.type == "TensorArrayV3":
-            array = TensorArray(
-                attrs["dtype"],
-                inputs[0],
-                attrs["dynamic_size"],
-                infer_shape=attrs["identical_element_shapes"],
-                element_shape=attrs["element_shape"],
-                name=name,
-            )
-            handle = ordering.identity(inputs[0], f"{name}handle")
-            self.arrays[handle] = array
-            return [handle, array.flow]
-        if draft.type not in _ARRAY_METHODS or inputs[0] not in self.arrays:
-            return []
-        array = self.arrays[inputs[0]].from_components(inputs[-1:])
-        method: Callable[..., Any] = getattr(array, _ARRAY_METHODS[draft.type])
-        result = method(*inputs[1:-1], name=name)
-        if isinstance(result, TensorArray):
-            return [result.flow]
-        if draft.type == "TensorArrayGatherV3" and attrs["element_shape"] is not None:
-            result.set_shape((None, *attrs["element_shape"]))
-        for dims in draft.shapes[:1]:
-            result.set_shape(dims)
-        if draft.type != "TensorArrayConcatV3":
-            return [result]
-        lengths = record("TensorArrayConcatV3's lengths", [], [dtypes.int64], f"{name}lengths")
-        return [result, *lengths.outputs]
 
     def element(self, reference: str, drafts: dict[str, Draft]) -> Tensor | Operation:
         name, slot = split_name(reference)
@@ -198,6 +162,7 @@ def import_graph_def(
     op_dict: Any = None,
     producer_op_list: Any = None,
 ) -> Any:
+    """Adds the nodes of a GraphDef to the default graph, and returns the elements asked for."""
     if not isinstance(graph_def, protos.GraphDef):
         raise TypeError("graph_def must be a GraphDef proto.")
     ops.define_all()
@@ -205,14 +170,14 @@ def import_graph_def(
     with name_scope(name, "import") as prefix:
         mapped = _mapped(input_map or {}, graph)
     unbound = {node for node, _ in mapped if node.startswith("$unbound_inputs_")}
-    drafts = {draft.name: draft for draft in read_drafts(graph_def, unbound)}
+    drafts, everything = read_graph(graph_def, unbound)
     if missing := [f"{node}:{slot}" for node, slot in mapped if node not in {*drafts, *unbound}]:
         raise ValueError(
             f"Attempted to map inputs that were not found in graph_def: [{', '.join(missing)}]"
         )
     builder = _Builder(graph, prefix, mapped)
     with graph.counted_as(len(drafts)):
-        builder.build_all(with_blocks(list(drafts.values())))
+        builder.build_all(everything)
     if return_elements is None:
         return None
     references = (r.decode() if isinstance(r, bytes) else r for r in return_elements)

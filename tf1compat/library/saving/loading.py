@@ -93,6 +93,7 @@ def import_meta_graph(
     graph: Any = None,
     **kwargs: Any,
 ) -> Saver | None:
+    """Adds a meta graph's ops and collections to the graph, and returns its Saver, if any."""
     meta = read_meta_graph_file(meta_graph_or_file)
     source = None if meta is meta_graph_or_file else meta_graph_or_file
     with (graph or get_default_graph()).as_default():

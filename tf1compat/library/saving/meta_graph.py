@@ -115,6 +115,7 @@ def export_meta_graph(
     strip_default_attrs: bool = False,
     save_debug_info: bool = False,
 ) -> Any:
+    """The graph with its collections, as a message and perhaps as a file."""
     graph = graph or get_default_graph()
     meta = protos.MetaGraphDef(
         meta_info_def=meta_info_def,

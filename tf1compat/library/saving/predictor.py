@@ -37,6 +37,7 @@ def from_saved_model(
     graph: Graph | None = None,
     config: Any = None,
 ) -> Predictor:
+    """A function that runs one signature of a SavedModel on a dict of arrays."""
     session = Session(graph=graph or Graph(), config=config)
     meta = saved_model.load(session, (tags or saved_model.SERVING).split(","), export_dir)
     if input_names is not None and output_names is not None:

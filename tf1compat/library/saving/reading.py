@@ -22,6 +22,8 @@ from tf1compat.ops.io import checkpoints as _kernels  # noqa: F401
 
 
 class CheckpointReader:
+    """Reads a checkpoint's tensors by name, without a graph."""
+
     def __init__(self, filepattern: Any) -> None:
         self._checkpoint = Checkpoint(filepattern)
         self._tensors = self._checkpoint.tensors
@@ -56,14 +58,17 @@ def _prefix_of(place: Any) -> str:
 
 
 def load_checkpoint(ckpt_dir_or_file: Any) -> CheckpointReader:
+    """A reader for a checkpoint, or for a folder's latest."""
     return CheckpointReader(_prefix_of(ckpt_dir_or_file))
 
 
 def load_variable(ckpt_dir_or_file: Any, name: str) -> np.ndarray:
+    """One tensor of a checkpoint, as an array."""
     return load_checkpoint(ckpt_dir_or_file).get_tensor(name.removesuffix(":0"))
 
 
 def list_variables(ckpt_dir_or_file: Any) -> list[tuple[str, list[int]]]:
+    """The names and shapes in a checkpoint, sorted by name."""
     return sorted(load_checkpoint(ckpt_dir_or_file).get_variable_to_shape_map().items())
 
 
@@ -104,6 +109,7 @@ def _start_from(prefix: str, name: str, variable: Any) -> None:
 
 
 def init_from_checkpoint(ckpt_dir_or_file: Any, assignment_map: Mapping[str, Any]) -> None:
+    """Makes variables take their first values from a checkpoint."""
     prefix = _prefix_of(ckpt_dir_or_file)
     shapes = CheckpointReader(prefix).get_variable_to_shape_map()
     for entry in sorted(assignment_map.items()):
@@ -123,6 +129,7 @@ def init_from_checkpoint(ckpt_dir_or_file: Any, assignment_map: Mapping[str, Any
 def print_tensors_in_checkpoint_file(
     file_name: Any, tensor_name: str, all_tensors: bool, all_tensor_names: bool = False
 ) -> None:
+    """Prints a checkpoint's names, or the values of one tensor or of all."""
     reader = CheckpointReader(file_name)
     shapes = reader.get_variable_to_shape_map()
     names = sorted(shapes) if all_tensors or all_tensor_names else [tensor_name] * bool(tensor_name)

@@ -20,7 +20,7 @@ from tf1compat.graph.scopes import (
     under_scope,
 )
 from tf1compat.library.platform import gfile
-from tf1compat.library.saving import signatures
+from tf1compat.library.saving import serving, signatures
 from tf1compat.library.saving.loading import import_message
 from tf1compat.library.saving.saver import Saver
 from tf1compat.library.variables.variable import local_variables_initializer
@@ -40,6 +40,8 @@ def _checkpoint_in(folder: str) -> str:
 
 
 class SavedModelBuilder:
+    """Collects tagged graphs, their variables and their assets in a new folder."""
+
     def __init__(self, export_dir: Any) -> None:
         self._folder = files.local_path(export_dir)
         if gfile.exists(self._folder) and gfile.listdir(self._folder):
@@ -115,6 +117,8 @@ class SavedModelBuilder:
             name = self._copy_asset(files.local_path(path.item()))
             asset = protos.AssetFileDef(tensor_info={"name": tensor.name}, filename=name)
             meta.collection_def[ASSETS_KEY].any_list.value.add().Pack(asset)
+        if SERVING in meta.meta_info_def.tags:
+            serving.prepare(meta)
         self._model.meta_graphs.append(meta)
 
     def _copy_asset(self, source: str) -> str:
@@ -137,6 +141,7 @@ class SavedModelBuilder:
 def simple_save(
     session: Any, export_dir: Any, inputs: Any, outputs: Any, legacy_init_op: Any = None
 ) -> None:
+    """Writes a SavedModel for serving, with one signature."""
     signature = signatures.predict_signature_def(inputs, outputs)
     builder = SavedModelBuilder(export_dir)
     builder.add_meta_graph_and_variables(
@@ -157,10 +162,12 @@ def _model_file(export_dir: Any) -> str | None:
 
 
 def contains_saved_model(export_dir: Any) -> bool:
+    """Whether the folder has a SavedModel's graph file."""
     return _model_file(export_dir) is not None
 
 
 def read_saved_model(saved_model_dir: Any) -> Any:
+    """The SavedModel message in a folder."""
     if (path := _model_file(saved_model_dir)) is None:
         raise OSError(
             f"SavedModel file does not exist at: {files.local_path(saved_model_dir)}/"
@@ -195,6 +202,7 @@ def _first_ops(meta: Any) -> list[str]:
 def load(
     sess: Any, tags: Iterable[str], export_dir: Any, import_scope: Any = None, **saver_kwargs: Any
 ) -> Any:
+    """Loads the graph with these tags into a session, and returns its meta graph."""
     folder, metas = files.local_path(export_dir), read_saved_model(export_dir).meta_graphs
     meta = next((meta for meta in metas if set(meta.meta_info_def.tags) == set(tags)), None)
     if meta is None:
@@ -202,8 +210,10 @@ def load(
             f"MetaGraphDef associated with tags {str(tags).strip('[]')} could not be found in "
             f"SavedModel {folder}. It has {[list(meta.meta_info_def.tags) for meta in metas]}."
         )
+    path = _model_file(folder)
     with sess.graph.as_default():
-        saver = import_message(meta, _model_file(folder), import_scope=import_scope, **saver_kwargs)
+        own = serving.with_own_ops(meta, str(path))
+        saver = import_message(own, path, import_scope=import_scope, **saver_kwargs)
     if saver:
         saver.restore(sess, _checkpoint_in(folder))
     first = [under_scope(name, import_scope) for name in _first_ops(meta)]
@@ -212,11 +222,13 @@ def load(
 
 
 def main_op() -> Operation:
+    """An op that initializes local variables and tables."""
     return ordering.group(
         local_variables_initializer(), get_collection(GraphKeys.TABLE_INITIALIZERS)
     )
 
 
 def main_op_with_restore(restore_op_name: Any) -> Operation:
+    """An op that runs `main_op`, and then the given restore."""
     with control_dependencies([main_op()]):
         return ordering.group(get_default_graph().as_graph_element(restore_op_name))

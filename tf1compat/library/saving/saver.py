@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from tf1compat import errors
+from tf1compat.declarations import declare
 from tf1compat.formats import protos
 from tf1compat.formats.files import local_path
 from tf1compat.graph.build import apply
@@ -60,6 +61,9 @@ def _build_ops(
 
 
 class Saver:
+    """Writes variables to checkpoints, restores them, and deletes old checkpoints."""
+
+    @declare(refuses="builder")
     def __init__(
         self,
         var_list: Any = None,
@@ -78,7 +82,6 @@ class Saver:
         save_relative_paths: bool = False,
         filename: str | None = None,
     ) -> None:
-        errors.refuse("Saver", builder=builder)
         if defer_build and var_list:
             raise ValueError("If `var_list` is provided then build cannot be deferred.")
         self.saver_def, self._var_list, self._name = saver_def, var_list, name

@@ -30,6 +30,7 @@ _OUTPUT_TYPES = {
 
 
 def build_tensor_info(tensor: Any) -> Any:
+    """A tensor's name, type and shape, as a message."""
     shape = tensors.shape_to_proto(tensor.get_shape().sizes)
     info = protos.TensorInfo(dtype=tensor.dtype.as_datatype_enum, tensor_shape=shape)
     if isinstance(tensor, SparseTensor):
@@ -43,6 +44,8 @@ def build_tensor_info(tensor: Any) -> Any:
 def get_tensor_from_tensor_info(
     tensor_info: Any, graph: Graph | None = None, import_scope: str | None = None
 ) -> Any:
+    """The tensor of a graph that a TensorInfo names."""
+
     def find(name: str) -> Tensor:
         return (graph or get_default_graph()).get_tensor_by_name(under_scope(name, import_scope))
 
@@ -55,6 +58,7 @@ def get_tensor_from_tensor_info(
 
 
 def build_signature_def(inputs: Any = None, outputs: Any = None, method_name: Any = None) -> Any:
+    """A signature from TensorInfos by name."""
     return protos.SignatureDef(inputs=inputs, outputs=outputs, method_name=method_name)
 
 
@@ -69,21 +73,25 @@ def _signature(method: str, inputs: Mapping[str, Any], outputs: Mapping[str, Any
 
 
 def predict_signature_def(inputs: Mapping[str, Any], outputs: Mapping[str, Any]) -> Any:
+    """A signature from any named tensors to any others."""
     return _signature(PREDICT_METHOD_NAME, inputs, outputs)
 
 
 def regression_signature_def(examples: Tensor, predictions: Tensor) -> Any:
+    """A signature from serialized examples to numbers."""
     return _signature(
         REGRESS_METHOD_NAME, {REGRESS_INPUTS: examples}, {REGRESS_OUTPUTS: predictions}
     )
 
 
 def classification_signature_def(examples: Tensor, classes: Any, scores: Any) -> Any:
+    """A signature from serialized examples to classes, scores or both."""
     outputs = {CLASSIFY_OUTPUT_CLASSES: classes, CLASSIFY_OUTPUT_SCORES: scores}
     return _signature(CLASSIFY_METHOD_NAME, {CLASSIFY_INPUTS: examples}, outputs)
 
 
 def is_valid_signature(signature_def: Any) -> bool:
+    """Whether a signature has what its method needs."""
     if signature_def is None or not signature_def.inputs or not signature_def.outputs:
         return False
     allowed = _OUTPUT_TYPES.get(signature_def.method_name)

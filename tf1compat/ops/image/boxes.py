@@ -17,6 +17,7 @@ from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
+from tf1compat.ops.image import ties
 from tf1compat.ops.randomness import philox, random
 
 _COLORS = [
@@ -48,13 +49,16 @@ def _suppress(
     limit: Any,
     least: Any,
     sigma: Any = 0,
+    is_sorted: bool = False,
 ) -> tuple[Array, Array]:
     """The chosen places and their scores. `overlaps` compares one box with all."""
     scores = scores.copy()
     chosen: list[Any] = []
     waiting = np.flatnonzero(scores > least)
+    waiting = ties.by_quicksort(scores, waiting) if is_sorted else waiting
+    pick = (lambda scores, waiting: waiting[0]) if is_sorted else ties.by_heap(scores, waiting)
     while len(chosen) < count and len(waiting):
-        chosen.append(best := waiting[scores[waiting].argmax()])
+        chosen.append(best := pick(scores, waiting))
         waiting = waiting[waiting != best]
         shares = overlaps(best)[waiting]
         if sigma:
@@ -70,6 +74,10 @@ def _by_iou(
     require(
         boxes.shape == (*scores.shape, 4), "boxes must have 4 columns, and a row for each score"
     )
+    return _suppress(_iou_of(boxes), scores, count, limit, least, sigma)
+
+
+def _iou_of(boxes: Array) -> Callable[[int], Array]:
     boxes = np.sort(boxes.reshape(-1, 2, 2), 1).reshape(-1, 4)
     areas = _areas(boxes)
 
@@ -77,7 +85,7 @@ def _by_iou(
         shared = _shared_areas(boxes, boxes[best])
         return np.where(shared > 0, shared / (areas + areas[best] - shared), 0)
 
-    return _suppress(overlaps, scores, count, limit, least, sigma)
+    return overlaps
 
 
 def _padded(op: Operation, *inputs: Array, pad_to_max_output_size: bool) -> list[Array]:
@@ -120,6 +128,7 @@ def non_max_suppression(
     score_threshold: TensorLike = -math.inf,
     name: str | None = None,
 ) -> Tensor:
+    """The places of the best boxes, without those that overlap a better one too much."""
     with name_scope(name, "non_max_suppression", [boxes, scores]):
         return apply(
             "NonMaxSuppressionV3", boxes, scores, max_output_size, iou_threshold, score_threshold
@@ -135,6 +144,7 @@ def non_max_suppression_padded(
     pad_to_max_output_size: bool = False,
     name: str | None = None,
 ) -> tuple[Tensor, ...]:
+    """`non_max_suppression`, perhaps padded with zeros, and the number chosen."""
     inputs = boxes, scores, max_output_size, iou_threshold, score_threshold
     return tuple(
         apply(
@@ -152,6 +162,7 @@ def non_max_suppression_with_scores(
     soft_nms_sigma: TensorLike = 0.0,
     name: str | None = None,
 ) -> tuple[Tensor, ...]:
+    """The chosen places and their scores, which overlaps can lower."""
     inputs = boxes, scores, max_output_size, iou_threshold, score_threshold, soft_nms_sigma
     return tuple(apply("NonMaxSuppressionV5", *inputs, name=name)[:2])
 
@@ -164,8 +175,75 @@ def non_max_suppression_overlaps(
     score_threshold: TensorLike = -math.inf,
     name: str | None = None,
 ) -> Tensor:
+    """`non_max_suppression`, from a matrix of the boxes' overlaps."""
     inputs = overlaps, scores, max_output_size, overlap_threshold, score_threshold
     return apply("NonMaxSuppressionWithOverlaps", *inputs, name=name)
+
+
+def _combined(
+    boxes: Array, scores: Array, *limits: Array, pad_per_class: bool, clip_boxes: bool
+) -> list[Array]:
+    (each, total, limit, least), (batch, count, classes) = limits, scores.shape
+    fits = boxes.shape in ((batch, count, 1, 4), (batch, count, classes, 4))
+    require(fits, "boxes must have 4 columns, and a row for each score or for all classes at once")
+    require(each > 0 and total > 0, "max_size_per_class and max_total_size must be positive")
+    require(0 <= limit <= 1, "iou_threshold must be in [0, 1]")
+    boxes = np.broadcast_to(boxes, (*scores.shape, 4))
+    limit = np.nextafter(limit, np.float32(2))  # Unlike the other ops, it keeps an equal overlap.
+    found = np.zeros((batch, min(total, each * classes) if pad_per_class else total, 6), np.float32)
+    counts = []
+    for image in range(batch):
+        rows = []
+        for kind in range(classes):
+            own = boxes[image, :, kind]
+            given = _iou_of(own), scores[image, :, kind], each, limit, least
+            chosen, values = _suppress(*given, is_sorted=True)
+            rows.append(np.column_stack([own[chosen], values, np.full(len(chosen), kind)]))
+        table = np.concatenate(rows)
+        table = table[ties.by_quicksort(table[:, 4], np.arange(len(table)))[: found.shape[1]]]
+        found[image, : len(table)] = table
+        counts.append(len(table))
+    corners = found[..., :4].clip(0, 1) if clip_boxes else found[..., :4]
+    return [corners, found[..., 4], found[..., 5], np.array(counts)]
+
+
+def _combined_shape(boxes: Tensor, scores: Tensor, *limits: Tensor, pad_per_class: bool) -> Any:
+    batch, _, classes = rules.ranked(scores, 3)
+    each, total = map(rules.known, limits[:2])
+    if pad_per_class:
+        total = each and total and classes and min(total, each * classes)
+    return [(batch, total, 4), (batch, total), (batch, total), (batch,)]
+
+
+define("CombinedNonMaxSuppression", _combined, _combined_shape, host=True)
+
+
+class CombinedNonMaxSuppression(NamedTuple):
+    """The chosen boxes of each image, padded with zeros, and how many there are."""
+
+    nmsed_boxes: Tensor
+    nmsed_scores: Tensor
+    nmsed_classes: Tensor
+    valid_detections: Tensor
+
+
+def combined_non_max_suppression(
+    boxes: TensorLike,
+    scores: TensorLike,
+    max_output_size_per_class: TensorLike,
+    max_total_size: TensorLike,
+    iou_threshold: TensorLike = 0.5,
+    score_threshold: TensorLike = -math.inf,
+    pad_per_class: bool = False,
+    clip_boxes: bool = True,
+    name: str | None = None,
+) -> CombinedNonMaxSuppression:
+    """Suppresses overlapping boxes within each class, and keeps each image's best."""
+    limits = max_output_size_per_class, max_total_size, iou_threshold, score_threshold
+    how: dict[str, Any] = {"pad_per_class": pad_per_class, "clip_boxes": clip_boxes}
+    with name_scope(name, "combined_non_max_suppression", [boxes, scores]):
+        outputs = apply("CombinedNonMaxSuppression", boxes, scores, *limits, **how)
+        return CombinedNonMaxSuppression(*outputs)
 
 
 def _draw(images: Array, boxes: Array, colors: Array = ()) -> Array:
@@ -189,6 +267,7 @@ define("DrawBoundingBoxes DrawBoundingBoxesV2", _draw, lambda x, *_: rules.ranke
 def draw_bounding_boxes(
     images: TensorLike, boxes: TensorLike, name: Any = None, colors: Any = None
 ) -> Tensor:
+    """The images with the outlines of boxes, whose corners are fractions of the size."""
     if colors is None:
         return apply("DrawBoundingBoxes", images, boxes, name=name)
     return apply("DrawBoundingBoxesV2", images, boxes, colors, name=name)
@@ -277,6 +356,7 @@ def sample_distorted_bounding_box(
     use_image_if_no_bounding_boxes: bool | None = None,
     name: str | None = None,
 ) -> SampleDistortedBoundingBoxV2:
+    """A random crop that covers enough of one of the boxes."""
     with name_scope(name, "sample_distorted_bounding_box", [image_size, bounding_boxes]):
         outputs = apply(
             "SampleDistortedBoundingBoxV2",

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tf1compat.errors import refuse
+from tf1compat.declarations import declare
 from tf1compat.formats import images
 from tf1compat.graph import dtypes, shapes
 from tf1compat.graph.build import apply, convert_to_tensor, record
@@ -25,17 +25,37 @@ def _file(contents: Array) -> bytes:
     return contents[()]
 
 
-def _decode(contents: Array, *, channels: int, ratio: int = 1, dtype: Any = dtypes.uint8) -> Array:
+def _decode(
+    contents: Array,
+    *,
+    channels: int,
+    ratio: int = 1,
+    dtype: Any = dtypes.uint8,
+    dct_method: str = "",
+    fancy_upscaling: bool = True,
+) -> Array:
     require(ratio in (1, 2, 4, 8), f"ratio must be 1, 2, 4, or 8, got {ratio}")
-    frames = images.decode(_file(contents), channels, ratio, dtype is dtypes.uint16)
+    methods = "", "INTEGER_FAST", "INTEGER_ACCURATE"
+    require(dct_method in methods, f"dct_method must be one of {methods}")
+    options = images.JpegOptions(ratio, dct_method != "INTEGER_ACCURATE", fancy_upscaling)
+    frames = images.decode(_file(contents), channels, dtype is dtypes.uint16, options)
     require(
         len(frames) == 1, f"Got {len(frames)} frames, but animated gifs need tf.image.decode_gif"
     )
     return frames[0]
 
 
-def _decode_and_crop(contents: Array, window: Array, *, channels: int, ratio: int) -> Array:
-    image, (top, left, height, width) = _decode(contents, channels=channels, ratio=ratio), window
+def _decode_and_crop(
+    contents: Array,
+    window: Array,
+    *,
+    channels: int,
+    ratio: int,
+    dct_method: str,
+    fancy_upscaling: bool,
+) -> Array:
+    how: Any = {"ratio": ratio, "dct_method": dct_method, "fancy_upscaling": fancy_upscaling}
+    image, (top, left, height, width) = _decode(contents, channels=channels, **how), window
     part = image[top : top + height, left : left + width]
     require(
         min(window) >= 0 and part.shape[:2] == (height, width), "Invalid JPEG data or crop window"
@@ -54,7 +74,7 @@ def _decoded_shape(contents: Tensor, window: Any = None, *, channels: int) -> Di
     return height, width, channels or None
 
 
-_DECODING: dict[str, Any] = {"host": True, "ignores": ["dct_method", "fancy_upscaling"]}
+_DECODING: dict[str, Any] = {"host": True, "ignores": ["acceptable_fraction"]}
 define("DecodeJpeg DecodePng DecodeBmp", _decode, _decoded_shape, **_DECODING)
 define("DecodeAndCropJpeg", _decode_and_crop, _decoded_shape, **_DECODING)
 define(
@@ -69,20 +89,27 @@ define(
 )
 
 
+@declare(refuses="try_recover_truncated", ignores="acceptable_fraction")
 def decode_jpeg(
     contents: TensorLike,
     channels: int = 0,
     ratio: int = 1,
     fancy_upscaling: bool = True,
     try_recover_truncated: bool = False,
-    acceptable_fraction: float = 1,  # Matters only when recovering.
+    acceptable_fraction: float = 1,
     dct_method: str = "",
     name: str | None = None,
 ) -> Tensor:
-    refuse("tf.image.decode_jpeg", try_recover_truncated=try_recover_truncated)
-    return apply("DecodeJpeg", contents, channels=channels, ratio=ratio, name=name)
+    """The pixels of a JPEG file, which `ratio` shrinks."""
+    how: Any = {"ratio": ratio, "dct_method": dct_method, "fancy_upscaling": fancy_upscaling}
+    return apply("DecodeJpeg", contents, channels=channels, name=name, **how)
 
 
+@declare(
+    refuses="try_recover_truncated",
+    ignores="acceptable_fraction",
+    differs="It crops the whole image, so the first and last columns blend in the colours beyond.",
+)
 def decode_and_crop_jpeg(
     contents: TensorLike,
     crop_window: TensorLike,
@@ -94,23 +121,25 @@ def decode_and_crop_jpeg(
     dct_method: str = "",
     name: str | None = None,
 ) -> Tensor:
-    refuse("tf.image.decode_and_crop_jpeg", try_recover_truncated=try_recover_truncated)
-    return apply(
-        "DecodeAndCropJpeg", contents, crop_window, channels=channels, ratio=ratio, name=name
-    )
+    """The pixels of a JPEG file within a window: top, left, height and width."""
+    how: Any = {"ratio": ratio, "dct_method": dct_method, "fancy_upscaling": fancy_upscaling}
+    return apply("DecodeAndCropJpeg", contents, crop_window, channels=channels, name=name, **how)
 
 
 def decode_png(
     contents: TensorLike, channels: int = 0, dtype: Any = dtypes.uint8, name: Any = None
 ) -> Tensor:
+    """The pixels of a PNG file, in 8 or 16 bits."""
     return apply("DecodePng", contents, channels=channels, dtype=dtype, name=name)
 
 
 def decode_bmp(contents: TensorLike, channels: int = 0, name: str | None = None) -> Tensor:
+    """The pixels of a BMP file."""
     return apply("DecodeBmp", contents, channels=channels, name=name)
 
 
 def decode_gif(contents: TensorLike, name: str | None = None) -> Tensor:
+    """The frames of a GIF file, in RGB."""
     return apply("DecodeGif", contents, name=name)
 
 
@@ -127,10 +156,12 @@ def decode_any(contents: TensorLike, channels: int, wide: bool, animated: bool) 
 def extract_jpeg_shape(
     contents: TensorLike, output_type: Any = dtypes.int32, name: Any = None
 ) -> Tensor:
+    """A JPEG file's height, width and channels, from its header."""
     return apply("ExtractJpegShape", contents, output_type=output_type, name=name)
 
 
 def is_jpeg(contents: TensorLike, name: str | None = None) -> Tensor:
+    """Whether the bytes start as a JPEG file does."""
     with name_scope(name, "is_jpeg", [contents]):
         return elementwise.equal(substr(contents, 0, 3), b"\xff\xd8\xff")
 
@@ -198,6 +229,7 @@ def encode_jpeg(
     xmp_metadata: str = "",
     name: str | None = None,
 ) -> Tensor:
+    """The bytes of a JPEG file with these pixels."""
     return apply(
         "EncodeJpeg",
         image,
@@ -215,4 +247,5 @@ def encode_jpeg(
 
 
 def encode_png(image: TensorLike, compression: int = -1, name: str | None = None) -> Tensor:
+    """The bytes of a PNG file with these pixels."""
     return apply("EncodePng", image, compression=compression, name=name)

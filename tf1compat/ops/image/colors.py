@@ -77,10 +77,12 @@ define("AdjustContrastv2", _adjust_contrast, _adjusted_shape)
 
 
 def rgb_to_hsv(images: TensorLike, name: str | None = None) -> Tensor:
+    """The inverse of `hsv_to_rgb`."""
     return apply("RGBToHSV", images, name=name)
 
 
 def hsv_to_rgb(images: TensorLike, name: str | None = None) -> Tensor:
+    """From hue, saturation and value to red, green and blue, all between 0 and 1."""
     return apply("HSVToRGB", images, name=name)
 
 

@@ -78,7 +78,7 @@ def resized_shape(x: Tensor, size: Tensor, *_: Tensor) -> Dims:
     return _with_size(rules.ranked(x, 4)[0], size, rules.ranked(x, 4)[3])
 
 
-def _resizer(op_type: str, resample: Callable[[_Axis], Array]) -> Callable[..., Tensor]:
+def _define_resize(op_type: str, resample: Callable[[_Axis], Array]) -> None:
     def kernel(
         xp: Any, x: Array, size: Array, *, align_corners: bool, half_pixel_centers: bool = False
     ) -> Array:
@@ -93,23 +93,62 @@ def _resizer(op_type: str, resample: Callable[[_Axis], Array]) -> Callable[..., 
 
     define(op_type, kernel, resized_shape, static=[1])
 
-    def build(
-        images: TensorLike,
-        size: TensorLike,
-        align_corners: bool = False,
-        name: str | None = None,
-        half_pixel_centers: bool = False,
-    ) -> Tensor:
-        attrs = {"align_corners": align_corners, "half_pixel_centers": half_pixel_centers or None}
-        return apply(op_type, images, size, name=name, **attrs)
 
-    return build
+_define_resize("ResizeNearestNeighbor", _nearest)
+_define_resize("ResizeBilinear", _bilinear)
+_define_resize("ResizeBicubic", _bicubic)
+_define_resize("ResizeArea", _area)
 
 
-resize_nearest_neighbor = _resizer("ResizeNearestNeighbor", _nearest)
-resize_bilinear = _resizer("ResizeBilinear", _bilinear)
-resize_bicubic = _resizer("ResizeBicubic", _bicubic)
-resize_area = _resizer("ResizeArea", _area)
+def _resize(
+    op_type: str, x: TensorLike, size: Any, corners: bool, name: Any, centres: bool
+) -> Tensor:
+    attrs = {"align_corners": corners, "half_pixel_centers": centres or None}
+    return apply(op_type, x, size, name=name, **attrs)
+
+
+def resize_nearest_neighbor(
+    images: TensorLike,
+    size: TensorLike,
+    align_corners: bool = False,
+    name: str | None = None,
+    half_pixel_centers: bool = False,
+) -> Tensor:
+    """Resizes a batch of images. Each new pixel copies one old one."""
+    return _resize("ResizeNearestNeighbor", images, size, align_corners, name, half_pixel_centers)
+
+
+def resize_bilinear(
+    images: TensorLike,
+    size: TensorLike,
+    align_corners: bool = False,
+    name: str | None = None,
+    half_pixel_centers: bool = False,
+) -> Tensor:
+    """Resizes a batch of images. Each new pixel blends the four around it."""
+    return _resize("ResizeBilinear", images, size, align_corners, name, half_pixel_centers)
+
+
+def resize_bicubic(
+    images: TensorLike,
+    size: TensorLike,
+    align_corners: bool = False,
+    name: str | None = None,
+    half_pixel_centers: bool = False,
+) -> Tensor:
+    """Resizes a batch of images. Each new pixel blends the sixteen around it."""
+    return _resize("ResizeBicubic", images, size, align_corners, name, half_pixel_centers)
+
+
+def resize_area(
+    images: TensorLike,
+    size: TensorLike,
+    align_corners: bool = False,
+    name: str | None = None,
+    half_pixel_centers: bool = False,
+) -> Tensor:
+    """Resizes a batch of images. Each new pixel is the mean of those that it covers."""
+    return _resize("ResizeArea", images, size, align_corners, name, half_pixel_centers)
 
 
 def _crop_and_resize(
@@ -172,6 +211,7 @@ def crop_and_resize(
     name: str | None = None,
     box_indices: TensorLike = None,
 ) -> Tensor:
+    """Samples each box of its image on a grid of one size."""
     inputs = image, boxes, rules.either("box_indices", box_indices, "box_ind", box_ind), crop_size
     return apply(
         "CropAndResize", *inputs, method=method, extrapolation_value=extrapolation_value, name=name

@@ -87,6 +87,7 @@ def transform(
 def angles_to_projective_transforms(
     angles: TensorLike, image_height: TensorLike, image_width: TensorLike, name: Any = None
 ) -> Tensor:
+    """The rows for `transform` that rotate images about their centres."""
     with name_scope(name, "angles_to_projective_transforms", [angles]):
         angles = shaping.reshape(convert_to_tensor(angles, dtypes.float32), [-1])
         c, s, y, x = cos(angles), sin(angles), image_height - 1, image_width - 1
@@ -98,6 +99,7 @@ def angles_to_projective_transforms(
 def rotate(
     images: TensorLike, angles: TensorLike, interpolation: str = "NEAREST", name: Any = None
 ) -> Tensor:
+    """Turns images counterclockwise about their centres, by angles in radians."""
     x = convert_to_tensor(images)
     extent = to_float(shaping.shape(x))[int(x.rank == 4) :]
     turns = angles_to_projective_transforms(angles, extent[0], extent[1])
@@ -107,6 +109,7 @@ def rotate(
 def translate(
     images: TensorLike, translations: TensorLike, interpolation: str = "NEAREST", name: Any = None
 ) -> Tensor:
+    """Moves images across and down by numbers of pixels."""
     dx, dy = unstack(
         shaping.reshape(convert_to_tensor(translations, dtypes.float32), [-1, 2]), axis=1
     )

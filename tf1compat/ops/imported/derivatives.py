@@ -56,6 +56,81 @@ _define_pullback("AvgPoolGrad AvgPool3DGrad", "AvgPool", 1, 0, by_shape=True)
 _define_pullback("StridedSliceGrad", "StridedSlice", 4, 0, 1, 2, 3, by_shape=True)
 
 
+def _slopes(forward: str, op: Operation, dy: Array, inputs: Any, *wanted: int, **attrs: Any) -> Any:
+    """The gradients of the `wanted` inputs of the forward op."""
+
+    def function(*chosen: Array) -> Array:
+        given = dict(enumerate(inputs)) | dict(zip(wanted, chosen))
+        return as_other(forward, op, *given.values(), **attrs)
+
+    y, pull_back = jax.vjp(function, *(inputs[index] for index in wanted))
+    return list(pull_back(dy.astype(y.dtype)))
+
+
+def _crop_grad(wanted: int, op: Operation, dy: Array, image: Array, boxes: Array, at: Array) -> Any:
+    inputs = image.astype(dy.dtype), boxes, at, np.array(dy.shape[1:3])
+    return _slopes("CropAndResize", op, dy, inputs, wanted)
+
+
+define(
+    "CropAndResizeGradImage",
+    lambda op, dy, boxes, at, dims: _crop_grad(0, op, dy, jnp.zeros(dims.tolist()), boxes, at),
+    lambda *inputs: rules.from_vector(inputs[3]),
+    static=[3],
+)
+define("CropAndResizeGradBoxes", lambda op, *x: _crop_grad(1, op, *x), lambda *x: x[2].dims)
+define(
+    "Dilation2DBackpropInput", lambda op, *x: _slopes("Dilation2D", op, x[2], x[:2], 0), rules.same
+)
+define("Dilation2DBackpropFilter", lambda op, *x: _slopes("Dilation2D", op, x[2], x[:2], 1))
+define(
+    "FakeQuantWithMinMaxArgsGradient FakeQuantWithMinMaxVarsGradient "
+    "FakeQuantWithMinMaxVarsPerChannelGradient",
+    lambda op, dy, *x: _slopes(op.type.removesuffix("Gradient"), op, dy, x, *range(len(x))),
+    lambda dy, *x: [tensor.dims for tensor in x],
+)
+define(
+    "MaxPoolGradV2",
+    lambda op, x, y, dy, *window: _slopes("MaxPoolV2", op, dy, (x, *window), 0),
+    rules.same,
+    static=[3, 4],
+)
+
+
+def _at_maxima(op: Operation, x: Array, y: Array, values: Array, *window: Array) -> Array:
+    """The gradient of a pooling's gradient picks the values where x has its maxima."""
+    forward = "MaxPoolV2" if window else "MaxPool"
+    pull_back = jax.vjp(lambda x: as_other(forward, op, x, *window), x)[1]
+    return jax.vjp(lambda dy: pull_back(dy)[0], jnp.zeros_like(y))[1](values)[0]
+
+
+define("MaxPoolGradGrad MaxPool3DGradGrad", _at_maxima, lambda x, y, _: y.dims)
+define("MaxPoolGradGradV2", _at_maxima, lambda x, y, *_: y.dims, static=[3, 4])
+define(
+    "RandomGammaGrad",
+    lambda a, x: jax.lax.random_gamma_grad(*jnp.broadcast_arrays(a, x)),
+    rules.broadcast,
+)
+define(
+    "IgammaGradA", lambda a, x: jax.lax.igamma_grad_a(*jnp.broadcast_arrays(a, x)), rules.broadcast
+)
+
+
+def _at_entries(values: Array, indices: Array, wanted: Array) -> Array:
+    """A sparse tensor's values at these indices, or zero."""
+    places = {tuple(index): place for place, index in enumerate(indices.tolist())}
+    return np.append(values, 0)[[places.get(tuple(index), -1) for index in wanted.tolist()]]
+
+
+define(
+    "SparseAddGrad",
+    lambda dy, a, b, sums: [_at_entries(dy, sums, a), _at_entries(dy, sums, b)],
+    host=True,
+)
+define("SparseSliceGrad", lambda dy, x, start, y: _at_entries(dy, y + start, x), host=True)
+define("SparseFillEmptyRowsGrad", lambda at, dy: [dy[at], np.delete(dy, at).sum()], host=True)
+
+
 def _transposed(forward: str, op: Operation, dims: Any, dy: Array, *more: Array) -> Array:
     """For an op that is linear, so that only the shape of its input matters."""
     y, pull_back = jax.vjp(lambda x: as_other(forward, op, x, *more), jnp.zeros(dims, dy.dtype))

@@ -9,10 +9,12 @@ import jax.numpy as jnp
 import numpy as np
 
 from tf1compat.graph import registry
+from tf1compat.graph.evaluation import require
 from tf1compat.graph.nodes import Operation
 from tf1compat.graph.registry import Array, define, definitions
 from tf1compat.graph.signatures import signature_of
 from tf1compat.ops import rules
+from tf1compat.ops.arrays.scattering import scattered
 
 
 def as_other(op_type: str, op: Operation, *inputs: Any, xp: Any = jnp, **attrs: Any) -> Any:
@@ -78,6 +80,51 @@ define(
     ),
     static=[1, 2],
 )
+define("AccumulateNV2", lambda xp, xs: sum(xs[1:], xs[0]), lambda xs: xs[0].dims, ignores=["shape"])
+define(
+    "ParallelConcat",
+    lambda xp, xs: xp.concatenate(xs),
+    lambda xs, *, shape: shape,
+    ignores=["shape"],
+)
+define("ApproximateEqual", lambda xp, x, y, *, tolerance: abs(x - y) < tolerance, rules.merged)
+define(
+    "Empty",
+    lambda xp, dims, *, dtype: xp.zeros(dims.tolist(), dtype.numpy),
+    rules.from_vector,
+    static=[0],
+    ignores=["init"],
+)
+define(
+    "FakeParam",
+    lambda xp, *, shape: np.zeros([size or 0 for size in shape or ()]),
+    gradient=None,
+)
+define("InplaceUpdate", lambda xp, x, at, rows: scattered(xp, x, at, rows, "set"), rules.same)
+define("InplaceAdd", lambda xp, x, at, rows: scattered(xp, x, at, rows), rules.same)
+define("InplaceSub", lambda xp, x, at, rows: scattered(xp, x, at, -rows), rules.same)
+
+
+def _nth_element(xp: Any, x: Array, n: Array, *, reverse: bool) -> Array:
+    require(0 <= n < x.shape[-1], f"Input must have at least n + 1 columns, and n >= 0. n is {n}")
+    return xp.sort(x)[..., -1 - int(n) if reverse else int(n)]
+
+
+define("NthElement", _nth_element, lambda x, n: rules.ranked(x, at_least=1)[:-1], static=[1])
+
+
+def _dequantize(xp: Any, x: Array, low: Array, high: Array, *, mode: str) -> Array:
+    least, most = (np.float32(n) for n in (np.iinfo(x.dtype).min, np.iinfo(x.dtype).max))
+    x, step = x.astype(np.float32), (high - low) / (most - least)
+    if mode == "SCALED":
+        return x * (xp.maximum(low / least, high / most) if least else high / most)
+    if mode == "MIN_FIRST":  # The range moves a little, so that zero is exact.
+        steps = low / xp.where(step == 0, 1, step)
+        low = xp.where(step == 0, low, xp.trunc(steps + xp.sign(steps) / 2) * step)
+    return (x - least) * step + low
+
+
+define("Dequantize", _dequantize, rules.same, gradient=None)
 
 
 def _global_normalization(

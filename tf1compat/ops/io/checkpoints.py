@@ -12,7 +12,7 @@ import numpy as np
 from tf1compat.formats import checkpoints
 from tf1compat.formats.files import local_path
 from tf1compat.formats.slices import Slice
-from tf1compat.graph.dtypes import DType, as_dtype
+from tf1compat.graph.dtypes import DType, as_dtype, variant
 from tf1compat.graph.evaluation import require
 from tf1compat.graph.registry import Array, define
 from tf1compat.ops import rules
@@ -39,9 +39,14 @@ def _saving(write: Callable[..., None]) -> Callable[..., None]:
 def _restore(prefix: Array, names: Array, specs: Array, *, dtypes: Sequence[DType]) -> list[Array]:
     checkpoint, values = checkpoints.Checkpoint(prefix.item()), []
     for name, spec, dtype in zip(_texts(names), _texts(specs), dtypes, strict=True):
+        if name not in checkpoint.tensors:
+            name = checkpoint.keys_by_variable.get(name, name)
         stored = as_dtype(checkpoint.find(name).dtype)
         message = "tensor_name = {}; expected dtype {} does not equal original dtype {}"
         require(stored is dtype, message, name, dtype.runtime_name, stored.runtime_name)
+        if dtype is variant:  # The state of an iterator, which only TensorFlow can read.
+            values.append(np.array(None))
+            continue
         values.append(checkpoint.read(name, Slice.parse(spec) if spec else None))
         values[-1].flags.writeable = False  # So the variable takes it without a copy.
     return values

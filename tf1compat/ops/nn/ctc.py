@@ -91,6 +91,22 @@ def _batch_dims(logits: Tensor, lengths: Tensor) -> Any:
 define("DenseCTCLoss", _loss, lambda logits, labels, lengths: _batch_dims(logits, lengths))
 
 
+def _loss_and_gradient(
+    logits: Array, labels: Array, lengths: Array, *, blank: Any, merge: bool, lenient: bool
+) -> list[Array]:
+    """The two outputs of an imported CTCLoss."""
+    how = {"blank": blank, "merge": merge, "lenient": lenient}
+    loss, pull_back = jax.vjp(lambda x: _loss(x, labels, lengths, **how), logits)
+    return [loss, *pull_back(jnp.ones_like(loss))]
+
+
+define(
+    "DenseCTCLossAndGradient",
+    _loss_and_gradient,
+    lambda logits, labels, lengths: [_batch_dims(logits, lengths), logits.dims],
+)
+
+
 def _record_loss(
     logits: TensorLike, labels: Tensor, lengths: Tensor, time_major: bool, **attrs: Any
 ) -> Tensor:
@@ -116,6 +132,7 @@ def ctc_loss(
     time_major: bool = True,
     logits: TensorLike = None,
 ) -> Tensor:
+    """The negative log likelihood of each labelling. The last class is the blank."""
     lengths = convert_to_tensor(sequence_length, dtypes.int32)
     return _record_loss(
         rules.either("logits", logits, "inputs", inputs),
@@ -138,6 +155,7 @@ def ctc_loss_v2(
     blank_index: int | None = None,
     name: str | None = None,
 ) -> Tensor:
+    """`ctc_loss` for dense or sparse labels, with any class as the blank."""
     if is_sparse(labels) and blank_index is None:
         raise ValueError("blank_index must be given when using SparseTensor labels.")
     with name_scope(name, "ctc_loss_dense", [logits]):
@@ -222,6 +240,7 @@ define("CTCBeamSearchDecoder", _beam_search, _decoded_shape, host=True)
 def ctc_greedy_decoder(
     inputs: TensorLike, sequence_length: TensorLike, merge_repeated: bool = True
 ) -> tuple[list[SparseTensor], Tensor]:
+    """The best class at each step, without blanks, and the negated sum of its logits."""
     *parts, scores = apply(
         "CTCGreedyDecoder", inputs, sequence_length, merge_repeated=merge_repeated
     )
@@ -235,6 +254,7 @@ def ctc_beam_search_decoder(
     top_paths: int = 1,
     merge_repeated: bool = True,
 ) -> tuple[list[SparseTensor], Tensor]:
+    """The likeliest labellings that a beam finds, and their log probabilities."""
     attrs: dict[str, Any] = {
         "beam_width": beam_width,
         "top_paths": top_paths,
@@ -247,4 +267,5 @@ def ctc_beam_search_decoder(
 def ctc_beam_search_decoder_v2(
     inputs: TensorLike, sequence_length: TensorLike, beam_width: int = 100, top_paths: int = 1
 ) -> tuple[list[SparseTensor], Tensor]:
+    """`ctc_beam_search_decoder`, which keeps repeated labels."""
     return ctc_beam_search_decoder(inputs, sequence_length, beam_width, top_paths, False)

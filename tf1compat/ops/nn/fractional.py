@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import functools
+from collections.abc import Sequence
 from typing import Any
 
+import jax
+import jax.numpy as jnp
 import numpy as np
 
 from tf1compat.graph import dtypes
@@ -77,36 +80,64 @@ random.define_random("FractionalRegions", _regions, _regions_shape)
 define("FractionalPool", _pool, _pool_shape)
 
 
-def _builder(kind: str) -> Callable[..., Any]:
-    def build(
-        value: TensorLike,
-        pooling_ratio: Sequence[float],
-        pseudo_random: bool = False,
-        overlapping: bool = False,
-        deterministic: bool = False,
-        seed: int = 0,
-        seed2: int = 0,
-        name: str | None = None,
-    ) -> tuple[Tensor, ...]:
-        ratios, x = tuple(pooling_ratio), convert_to_tensor(value)
-        if len(ratios) != 4 or (ratios[0], min(ratios), ratios[3]) != (1, 1, 1):
-            raise ValueError("pooling_ratio must be [1, rows, columns, 1], each at least 1")
-        edges = record(
-            "FractionalRegions",
-            [x],
-            [dtypes.int64] * 2,
-            pooling_ratio=ratios,
-            pseudo_random=pseudo_random,
-            deterministic=deterministic,
-            seed=seed,
-            seed2=seed2,
-        ).outputs
-        name, how = name or f"Fractional{kind}Pool", {"kind": kind, "overlapping": overlapping}
-        return record("FractionalPool", [x, *edges], [x.dtype.base_dtype], name, **how).outputs[
-            0
-        ], *edges
-
-    return build
+def _pool_grad(kind: str, x: Array, dy: Array, *edges: Array, overlapping: bool) -> Array:
+    pooled = functools.partial(_pool, jnp, kind=kind, overlapping=overlapping)
+    return jax.vjp(lambda x: pooled(x, *edges), x)[1](dy)[0]
 
 
-fractional_max_pool, fractional_avg_pool = _builder("Max"), _builder("Avg")
+define(
+    "FractionalMaxPoolGrad",
+    lambda x, y, *rest, overlapping: _pool_grad("Max", x, *rest, overlapping=overlapping),
+    rules.same,
+)
+define(
+    "FractionalAvgPoolGrad",
+    lambda dims, dy, *edges, overlapping: _pool_grad(
+        "Avg", jnp.zeros(dims.tolist(), dy.dtype), dy, *edges, overlapping=overlapping
+    ),
+    rules.from_vector,
+    static=[0],
+)
+
+
+def _record(
+    kind: str, value: TensorLike, ratio: Sequence[float], overlapping: bool, name: Any, **how: Any
+) -> tuple[Tensor, ...]:
+    ratios, x = tuple(ratio), convert_to_tensor(value)
+    if len(ratios) != 4 or (ratios[0], min(ratios), ratios[3]) != (1, 1, 1):
+        raise ValueError("pooling_ratio must be [1, rows, columns, 1], each at least 1")
+    edges = record(
+        "FractionalRegions", [x], [dtypes.int64] * 2, pooling_ratio=ratios, **how
+    ).outputs
+    name, how = name or f"Fractional{kind}Pool", {"kind": kind, "overlapping": overlapping}
+    return *record("FractionalPool", [x, *edges], [x.dtype.base_dtype], name, **how).outputs, *edges
+
+
+def fractional_max_pool(
+    value: TensorLike,
+    pooling_ratio: Sequence[float],
+    pseudo_random: bool = False,
+    overlapping: bool = False,
+    deterministic: bool = False,
+    seed: int = 0,
+    seed2: int = 0,
+    name: str | None = None,
+) -> tuple[Tensor, ...]:
+    """The maximum of each random region, and the regions' edges by row and by column."""
+    how = {"pseudo_random": pseudo_random, "deterministic": deterministic}
+    return _record("Max", value, pooling_ratio, overlapping, name, seed=seed, seed2=seed2, **how)
+
+
+def fractional_avg_pool(
+    value: TensorLike,
+    pooling_ratio: Sequence[float],
+    pseudo_random: bool = False,
+    overlapping: bool = False,
+    deterministic: bool = False,
+    seed: int = 0,
+    seed2: int = 0,
+    name: str | None = None,
+) -> tuple[Tensor, ...]:
+    """The mean of each random region, and the regions' edges by row and by column."""
+    how = {"pseudo_random": pseudo_random, "deterministic": deterministic}
+    return _record("Avg", value, pooling_ratio, overlapping, name, seed=seed, seed2=seed2, **how)
