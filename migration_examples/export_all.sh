@@ -3,5 +3,7 @@
 set -euo pipefail
 for script in "$(dirname "$0")"/*/tf1.py; do
   rm -rf "${script%/*}/port"
-  tf1compat export -o "${script%/*}/port" "$script"
+  options=()
+  [[ $script == */gan/* ]] && options=(--all)
+  tf1compat export -o "${script%/*}/port" "${options[@]}" "$script"
 done

@@ -16,7 +16,13 @@ def export(folder, fetches, feeds=None, session=None):
     if session is None:
         session = tf.Session()
         session.run([tf.global_variables_initializer(), tf.local_variables_initializer()])
-    project.write(capture.as_run(session, fetches, feeds), folder, "test.py")
+    project.write([capture.as_run(session, fetches, feeds)], folder, "test.py")
+    return (folder / "model.py").read_text("utf-8")
+
+
+def export_program(folder, start, **choice):
+    """Returns the source of model.py."""
+    capture.Watcher(lambda runs: project.write(runs, folder, "tf1.py"), **choice).watch(start)
     return (folder / "model.py").read_text("utf-8")
 
 
@@ -25,7 +31,7 @@ def run_in(folder, script="test_parity.py", name="__main__"):
         try:
             return runpy.run_path(str(folder / script), run_name=name)
         finally:
-            for module in ("model", "arrays"):
+            for module in ("model", "arrays", "checkpoints"):
                 sys.modules.pop(module, None)
 
 

@@ -64,7 +64,7 @@ def test_each_use_is_found_on_its_line(check):
 
 def test_a_program_that_runs_has_status_0(check):
     script = "\ufeffimport tensorflow as tf\r\nprint tf.device, xrange(1)\r\n".encode()
-    status, printed = check({"my 模型/a.py": script, "my 模型/labels.pbtxt": "item {}"}, ".")
+    status, printed = check({"my 模型/a.py": script, "my 模型/labels.pbtxt": "item {}"}, ".", "-v")
     assert status == 0 and "read as Python 2" in printed and "a.py:2: tf.device" in printed
     assert "0 of 2 files would not run" in printed
 
@@ -80,6 +80,23 @@ def test_notebooks_and_broken_files(check):
     assert status == 1 and "4 of 4 files would not run" in printed
     assert "a.ipynb:cell 3:2: unsupported: tf1compat does not support tf.sysconfig. Cu" in printed
     assert "b.py:2: unsupported: This is neither Python 3 nor Python 2" in printed
+
+
+def test_a_script_is_followed_into_what_it_imports(check):
+    helper = """
+        import tensorflow as tf
+        def unused(): return tf.no_such_op
+        def layer(x, keep):
+            tf.nn.dropout(x, 1.0 - x.rate), tf.device
+            return tf.nn.dropout(x, 1 - (keep))
+        if __name__ == "__main__":
+            tf.no_such_main"""
+    files = {"net/helper.py": helper, "other.py": "import tensorflow.nothing"}
+    status, printed = check(files | {"a.py": "from net import helper\nhelper.layer"}, "a.py")
+    assert status == 0 and "0 of 2 files" in printed and "tf.device (1)" in printed
+    assert "helper.py:5: uncertain: This looks like a rate" in printed and ":4:" not in printed
+    status, printed = check({"b.py": "from net.helper import unused"}, "b.py")
+    assert status == 1 and printed.startswith("net/helper.py:2: unsupported")
 
 
 def test_graph_files(check):

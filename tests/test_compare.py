@@ -62,6 +62,27 @@ def test_a_wrong_rate_and_a_missing_stop_gradient(line):
     assert report.difference.kind == "gradient" and "lax.stop_gradient" in str(report)
 
 
+def test_advice_fits_the_model_and_the_port():
+    x = tf.placeholder(tf.float32, [None, 6])
+    y = tf.contrib.layers.layer_norm(x / 100, scope="norm")
+    loss = tf.reduce_sum(y**3)
+    rest = {"loss": loss, "train_op": tf.train.RMSPropOptimizer(0.1).minimize(loss)}
+    session = started()
+
+    def advice(epsilon, **settings):
+        def port(params, x):
+            out = jax.nn.standardize(x / 100, epsilon=epsilon) * params["norm"]["gamma"]
+            return {y: (out := out + params["norm"]["beta"]), loss: jnp.sum(out**3)}
+
+        optimizer = optax.rmsprop(0.1, eps=1e-10, **settings)
+        return str(compare(port, {x: DATA[0, ..., 0]}, session, optimizer=optimizer, **rest))
+
+    assert "normalization has epsilon=1e-05, where the graph has 1e-12" in advice(1e-5)
+    assert "initial_scale=0, where the graph has 1" in advice(1e-12)
+    wrong_decay = advice(1e-12, initial_scale=1.0, decay=0.5)
+    assert "initial_scale" not in wrong_decay and "rho=0.9" in wrong_decay
+
+
 @pytest.mark.parametrize(
     ("order", "forget_bias", "says"),
     [("igfo", 1, "matches"), ("ifgo", 1, "gates as i, f, g, o"), ("igfo", 0, "lacks the forget")],

@@ -9,9 +9,8 @@ import jax
 import numpy as np
 import pytest
 import tensorflow as tf
-from exporting import export, quick_compiles, run_in  # noqa: F401
+from exporting import export, export_program, quick_compiles, run_in  # noqa: F401
 
-from tf1compat.migrate.export import capture, project
 from tf1compat.migrate.export.shipped.arrays import flatten, load, nest
 
 X = np.random.RandomState(0).normal(size=(4, 3)).astype(np.float32)
@@ -76,7 +75,7 @@ def test_an_estimator_with_nce_is_cut_from_its_input_pipeline(port, tmp_path):
         return tf.data.Dataset.from_tensors((WORDS[:, 0], WORDS[:, 1:2])).repeat()
 
     estimator = tf.estimator.Estimator(model_fn, str(tmp_path / "model"))
-    capture.watch(lambda: estimator.train(pairs), None, lambda run, _: project.write(run, port, ""))
+    export_program(port, lambda: estimator.train(pairs))
     assert sorted(x.shape for x in load(port / "batch.npz").values()) == [(3,), (3, 1)]
     assert "sampled_logits(" in (port / "model.py").read_text()
     assert "is an input now. It came from IteratorGetNext" in (port / "README.md").read_text()

@@ -12,7 +12,7 @@ from tf1compat.graph.registry import definitions
 from tf1compat.migrate.draws import DRAWS
 from tf1compat.migrate.export import capture
 from tf1compat.migrate.export.emitters import EMITTERS, patterns
-from tf1compat.migrate.export.program import Program
+from tf1compat.migrate.export.port import Port
 
 
 class Inputs(dict):
@@ -311,7 +311,7 @@ def test_no_emitter_or_idiom_is_left_untested(monkeypatch):
             fetches, fed = built(family)
             session.run(tf.global_variables_initializer())
             run = capture.as_run(session, fetches, fed)
-            Program(run)
+            Port([run])
             met.update(op.type for op in with_inner_ops(run.plan.ops))
 
     def is_tested(op_type):

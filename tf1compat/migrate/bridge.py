@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import functools
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -29,7 +30,9 @@ from tf1compat.runtime.plan import Plan
 from tf1compat.runtime.state import State, initialized
 from tf1compat.runtime.trace import Trace
 
-_TRIAL_SIZES = (840, 1680)  # For unknown dimensions. They divide by every number up to eight.
+# For unknown dimensions. The first two divide by every number up to eight, and the others are for
+# functions that take no more than some table holds.
+_TRIAL_SIZES = (840, 1680, 24, 8, 3, 2)
 
 
 class MigrationError(ValueError):
@@ -235,8 +238,21 @@ def from_jax(fn: Callable[..., Any], inputs: Any, name: str | None = None) -> An
         with jax.enable_x64(True):
             return jax.eval_shape(lambda *arrays: _call(*arrays, function=function), *blanks)
 
-    small, large = map(trial, _TRIAL_SIZES)
-    dims: list[Dims] = [shapes.common(a.shape, b.shape) for a, b in zip(small, large)]
-    kinds = [dtypes.as_dtype(result.dtype) for result in small]
+    trials, failures = [], []
+    for size in _TRIAL_SIZES if any(None in (t.dims or ()) for t in tensors) else _TRIAL_SIZES[:1]:
+        try:
+            trials.append(trial(size))
+        except (TypeError, ValueError, IndexError, AssertionError) as failure:
+            failures.append(failure)
+    if not trials:
+        raise failures[0]
+    is_sure = len(trials) > 1 or not failures
+    dims: list[Dims] = [
+        functools.reduce(shapes.common, (x.shape for x in each))
+        if is_sure
+        else (None,) * each[0].ndim
+        for each in zip(*trials)
+    ]
+    kinds = [dtypes.as_dtype(result.dtype) for result in trials[0]]
     op = record("JaxFunction", tensors, kinds, name, function=function, dims=tuple(dims))
     return jax.tree.unflatten(structures[0], op.outputs)

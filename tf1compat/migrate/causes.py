@@ -11,12 +11,15 @@ import jax
 import numpy as np
 
 from tf1compat.errors import OpError
+from tf1compat.graph.folding import static_value
 from tf1compat.graph.nodes import Operation, Tensor, ancestors, with_inner_ops
+from tf1compat.graph.signatures import signature_of
 from tf1compat.migrate.bridge import to_jax
 from tf1compat.migrate.export.shipped.arrays import flatten, nest
 
 _AFFINE = ("BiasAdd", "Add", "AddV2", "MatMul", "Identity", "ReadVariableOp")
 _GATES = "igfo"
+_USUAL_EPSILONS = (1e-5, 1e-6, 1e-3, 1e-12)
 _TENSOR_HINTS = {
     "Random": "The graph draws random numbers here. Turn dropout off, or feed the noise.",
     "Conv2DBackpropInput": "TF1's transposed convolution has an HWOI kernel. "
@@ -25,7 +28,6 @@ _TENSOR_HINTS = {
     "MaxPool": "Check the padding: TF1's SAME puts an odd cell at the bottom and right.",
     "Conv": "Check the padding and the layout: TF1's images are NHWC, and its kernels HWIO.",
     "LRN": "TF1 does not divide alpha by the size of the window.",
-    "Rsqrt": "TF1's batch norm has epsilon=1e-3 by default, and JAX libraries have 1e-5.",
 }
 _GRADIENT_HINTS = {
     "StopGradient": "The graph stops a gradient. The port needs lax.stop_gradient there.",
@@ -36,12 +38,14 @@ _GRADIENT_HINTS = {
     "SoftmaxCross": "TF1's gradient is softmax - labels, even if the labels do not add up to 1.",
 }
 _UPDATE_HINTS = {
-    "Adam": "Adam's epsilon. TF1 adds it before the bias correction and optax.adam after it, so "
-    "no `eps` makes them equal. `tf1compat export` writes an `adam` that matches.",
-    "RMSProp": "TF1's mean square starts at 1: pass initial_scale=1.0. Its epsilon is 1e-10.",
-    "Adagrad": "TF1's accumulator starts at 0.1, and it has no epsilon: pass eps=0.",
-    "Adadelta": "TF1's defaults are rho=0.95 and epsilon=1e-8.",
-    "Momentum": "TF1's is optax.sgd(rate, momentum). Its sparse form moves only the rows in use.",
+    "Adam": "Adam's epsilon. TF1 adds it before the bias correction, as the `adam` that "
+    "`tf1compat export` writes does. optax.adam adds it after, so no `eps` makes that one equal.",
+    "Adagrad": "TF1's Adagrad has no epsilon, which is eps=0 in Optax.",
+}
+# For a rule: Optax's name for its first slot, and for the value that this starts at.
+_STARTS = {
+    "RMSProp": ("nu", "initial_scale"),
+    "Adagrad": ("sum_of_squares", "initial_accumulator_value"),
 }
 
 
@@ -84,6 +88,15 @@ def _gate_order(check: Any, tensor: Tensor, ops: Sequence[Operation], expected: 
     return ""
 
 
+def _is_an_epsilon(op: Operation) -> bool:
+    """Whether it is a number that is added to a variance, in any kind of normalization."""
+    sums = (user for tensor in op.outputs for user in tensor.consumers() if "Add" in user.type)
+    is_under_a_root = any(
+        x.type in ("Sqrt", "Rsqrt") for s in sums for x in s.outputs[0].consumers()
+    )
+    return op.type == "Const" and op.outputs[0].dims == () and is_under_a_root
+
+
 def _other_settings(op: Operation) -> Iterator[tuple[dict[str, Any], str]]:
     padding = op.attrs.get("padding")
     if padding in ("SAME", "VALID"):
@@ -102,6 +115,11 @@ def _other_settings(op: Operation) -> Iterator[tuple[dict[str, Any], str]]:
         yield centres, "lines up the centres of pixels, where the graph lines up corners"
     if op.type.startswith("FusedBatchNorm"):
         yield {"epsilon": 1e-5}, f"has epsilon=1e-5, where the graph has {op.attrs['epsilon']:g}"
+    if _is_an_epsilon(op):
+        own = op.attrs["value"]
+        for usual in _USUAL_EPSILONS:
+            mistake = f"has epsilon={usual:g}, where the graph has {own:g}"
+            yield {"value": np.array(usual, own.dtype)}, mistake
     if op.type == "LeakyRelu":
         yield {"alpha": 0.01}, f"has the slope 0.01, where the graph has {op.attrs['alpha']:g}"
 
@@ -126,7 +144,8 @@ def _settings(check: Any, tensor: Tensor, ops: Sequence[Operation], found: Any) 
     trials: dict[str, list[tuple[Operation, Any]]] = {}
     for op in with_inner_ops(ops):
         for attrs, mistake in _other_settings(op):
-            trials.setdefault(f"{op.type} {mistake}", []).append((op, attrs))
+            what = "normalization" if op.type == "Const" else op.type
+            trials.setdefault(f"{what} {mistake}", []).append((op, attrs))
     for mistake, changes in trials.items():
         for chosen in [changes, *([one] for one in changes if len(changes) > 1)]:
             if _gives(check, tensor, found, chosen):
@@ -146,14 +165,44 @@ def of_gradient(ops: Sequence[Operation]) -> str:
     return _hint(_GRADIENT_HINTS, [op for op in ops if "labels_stop_gradient" not in op.name])
 
 
-def of_update(op: Operation, found: Any, expected: Any, step: int, is_real: bool) -> str:
+def _wrong_start(op: Operation, session: Any, fresh: Any) -> str:
+    """Whether the port's optimizer starts its slot at another value than the graph's."""
+    for rule, (field, keyword) in _STARTS.items():
+        leaves = jax.tree.leaves_with_path(fresh) if op.type.endswith(rule) else ()
+        found = [x for path, x in leaves if jax.tree_util.GetAttrKey(field) in path]
+        slot: Any = op.written_variables()[1 + ("Centered" in op.type)] if found else None
+        if slot and not np.isclose(
+            own := np.max(found[0]), wanted := np.max(session.run(slot.initializer.inputs[1]))
+        ):
+            return f"Cause: the port has {keyword}={own:g}, where the graph has {wanted:g}."
+    return ""
+
+
+def _settings_of(op: Operation) -> str:
+    signature = signature_of(op.type)
+    named = zip(signature.inputs if signature else (), map(static_value, op.inputs))
+    known = [f"{argument.name}={x:g}" for argument, x in named if x is not None and not np.ndim(x)]
+    return f" The graph has {', '.join(known)}." * bool(known)
+
+
+def of_update(
+    op: Operation, found: Any, expected: Any, step: int, is_real: bool, session: Any, fresh: Any
+) -> str:
     """`is_real` is false if the updates agreed until the gradients were made very small."""
+    if proven := _wrong_start(op, session, fresh):
+        return proven
     large = np.abs(expected) > 0.1 * np.abs(expected).max()
     ratios = found[large] / expected[large] if found.shape == expected.shape else np.zeros(0)
     rule = next((rule for rule in _UPDATE_HINTS if op.type.endswith(rule)), "")
     is_scaled = is_real and ratios.size and np.allclose(ratios, ratios[0], rtol=1e-2)
-    if is_scaled and abs(ratios[0] - 1) > 0.05 and rule in ("", "Adam", "Momentum") and step == 1:
+    if is_scaled and abs(ratios[0] - 1) > 0.05 and step == 1:
         return f"Likely cause: the port's learning rate is {ratios[0]:.3g} times the graph's."
-    if rule == "Adam" and step > 1 and is_real:
-        return "Likely cause: the first step agrees, so check b1, b2 and the schedule."
-    return rule and f"Likely cause: {_UPDATE_HINTS[rule]}"
+    if step > 1 and is_real:
+        advice = "the first step agrees, so check the decays, the momentum and the schedule."
+    elif rule == "Adam" or not is_real:
+        advice = _UPDATE_HINTS.get(rule, "only tiny gradients show it, so check the epsilon.")
+    else:
+        advice = "a setting of the optimizer."
+    if "Sparse" in op.type and not op.type.endswith("Adagrad"):
+        advice += " On an embedding, TF1 moves only the rows in use."
+    return f"Likely cause: {advice}{_settings_of(op)}"

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import os
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +10,31 @@ from tf1compat.launcher import program
 from tf1compat.launcher.installation import install
 
 
+def _run(text: str) -> tuple[int, str]:
+    number, _, name = text.partition("=")
+    if not number.isdecimal() or int(number) < 1:
+        raise argparse.ArgumentTypeError("runs are counted from 1")
+    return int(number), name
+
+
 def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
     parser = commands.add_parser(
         "export",
-        help="write a script's training step as a JAX project",
-        usage="tf1compat export -o DIR [options] (SCRIPT | NOTEBOOK | -m MODULE) [args]",
-        description="Run a program up to its first training step, and write that step in JAX.",
+        help="write a script's model, or a graph file's, as a JAX project",
+        usage="tf1compat export -o DIR [options] (SCRIPT | NOTEBOOK | -m MODULE | GRAPH) [args]",
+        description="Run a program up to its first training step, and write that step in JAX. "
+        "GRAPH is a frozen .pb, a .meta file or a SavedModel.",
         allow_abbrev=False,
     )
-    add = parser.add_argument
-    add("-o", "--output", metavar="DIR", type=Path, required=True, help="a folder to create")
-    add("--run", metavar="N", type=int, help="export the Nth call of Session.run instead")
+    add, choice = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
+    many: dict[str, Any] = {"action": "append", "default": []}
+    add("-o", "--output", metavar="DIR", type=Path, help="a folder to create")
+    choice("--list", action="store_true", help="run to the end, and list the kinds of run")
+    choice("--all", action="store_true", help="run to the end, and export each kind of run")
+    choice("--run", metavar="N[=NAME]", type=_run, help="export the Nth Session.run", **many)
+    add("--fetch", metavar="NAME", help="a tensor to return", **many)
+    add("--feed", metavar="NAME[=SHAPE]", help="a tensor to take as an input", **many)
+    add("--checkpoint", metavar="PATH", help="the weights for a .meta file or a SavedModel")
     add("-m", dest="module", action="store_true", help="the program is the name of a module")
     program.add_language_options(parser)
     add("command", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
@@ -37,34 +49,14 @@ def _export(options: argparse.Namespace) -> int:
     command = options.command[options.command[:1] == ["--"] :]
     if not command:
         program.stop("name a script, a notebook or, with -m, a module to export", status=2)
-    if options.run is not None and options.run < 1:
-        program.stop("runs are counted from 1", status=2)
+    if not options.output and not options.list:
+        program.stop("name a folder to create with -o", status=2)
     install(python2=options.python2, tf_version=options.tf_version)
     from tf1compat.migrate.bridge import MigrationError
-    from tf1compat.migrate.export import capture, project
-
-    folder = options.output.absolute()  # The program may change its directory.
-
-    def export(run: Any, number: int) -> None:
-        """Leaves at once, so that the program can neither catch the stop nor save over a file."""
-        status = 1
-        try:
-            notes = project.write(run, folder, os.path.basename(command[0]))
-            lines = [f"Exported run {number} to {options.output}.", *notes]
-            print(*lines, f"To check it: python {options.output / 'test_parity.py'}", sep="\n")
-            status = 0
-        except (MigrationError, OSError) as error:
-            print(f"tf1compat: {error}", file=sys.stderr)
-        except BaseException:
-            sys.excepthook(*sys.exc_info())  # type: ignore[arg-type]
-        sys.stdout.flush()
-        os._exit(status)
+    from tf1compat.migrate.export.command import export
 
     try:
-        project.check_free(options.output)
-        capture.watch(
-            lambda: program.run(command[0], command[1:], module=options.module), options.run, export
-        )
+        export(options, command)
     except MigrationError as error:
         program.stop(str(error), status=1)
     return 0

@@ -170,7 +170,8 @@ class _Comparison:
                     found, expected = np.asarray(flatten(changes)[name]), after[name] - before[name]
                     rounding = 2 * np.spacing(np.maximum(abs(before[name]), abs(after[name])))
                     if not self.is_close(found, expected, rounding + 1e-6 * np.abs(expected).max()):
-                        cause = causes.of_update(writer, found, expected, number, scale == 1)
+                        facts = number, scale == 1, session, optimizer.init(self.params)
+                        cause = causes.of_update(writer, found, expected, *facts)
                         occasion = f" in step {number}" + f" with gradients times {scale}" * (
                             scale != 1
                         )

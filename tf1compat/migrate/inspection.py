@@ -22,16 +22,16 @@ _SAVED_MODELS = ("saved_model.pb", "saved_model.pbtxt")
 _MOST_LISTED = 20
 
 
-def _saved_model_in(path: str) -> str | None:
+def saved_model_in(path: str) -> str | None:
     files = [os.path.join(path, name) for name in _SAVED_MODELS] if os.path.isdir(path) else [path]
     return next(
         (f for f in files if os.path.basename(f) in _SAVED_MODELS and os.path.isfile(f)), None
     )
 
 
-def _prefix(path: str) -> str:
+def prefix_of(path: str) -> str:
     """Of the checkpoint that this names: by its prefix, one of its files, or its folder."""
-    if saved := _saved_model_in(path):
+    if saved := saved_model_in(path):
         return os.path.join(os.path.dirname(saved), "variables", "variables")
     if not os.path.isdir(path) and os.path.basename(path) != "checkpoint":
         return re.sub(r"\.(index|meta|data-\d+-of-\d+)$", "", path)
@@ -43,7 +43,7 @@ def _prefix(path: str) -> str:
         raise NotFoundError.of(
             f"{folder} holds {len(indexes)} checkpoints. Name one by its prefix."
         )
-    return _prefix(os.path.join(folder, indexes[0]))
+    return prefix_of(os.path.join(folder, indexes[0]))
 
 
 def _trainable_names(prefix: str) -> set[str] | None:
@@ -76,7 +76,7 @@ def _collections(checkpoint: Checkpoint) -> dict[str, str]:
 
 def load_checkpoint(path: str | os.PathLike[str]) -> trees.Tree:
     """The variables of a checkpoint or a SavedModel as NumPy arrays, laid out as `to_jax` does."""
-    checkpoint = Checkpoint(_prefix(os.fspath(path)))
+    checkpoint = Checkpoint(prefix_of(os.fspath(path)))
     values = {name: checkpoint.read(name) for name in checkpoint.tensors}
     return trees.grouped(values, _collections(checkpoint))
 
@@ -133,7 +133,6 @@ def _graph_lines(graph: Any) -> Iterator[str]:
 
 
 def _meta_graph_lines(meta: Any) -> Iterator[str]:
-    yield from _graph_lines(meta.graph_def)
     for name, signature in sorted(meta.signature_def.items()):
         rows = [
             (
@@ -145,6 +144,7 @@ def _meta_graph_lines(meta: Any) -> Iterator[str]:
             if x.dtype
         ]
         yield from _section(f"signature {_shown(name)}:", rows)
+    yield from _graph_lines(meta.graph_def)
 
 
 def _graph_file_lines(path: str) -> Iterator[str]:
@@ -161,15 +161,15 @@ def _graph_file_lines(path: str) -> Iterator[str]:
 
 
 def describe(path: str) -> list[str]:
-    if saved := _saved_model_in(path):
+    if saved := saved_model_in(path):
         lines = []
         for meta in read_message(saved, protos.SavedModel).meta_graphs:
             tags = _shown(", ".join(meta.meta_info_def.tags))
             lines += [f"SavedModel with the tags {tags}", *_meta_graph_lines(meta)]
-        has_variables = os.path.isfile(f"{_prefix(path)}.index")
-        return [*lines, *(_checkpoint_lines(_prefix(path)) if has_variables else ())]
-    if os.path.isfile(path) and (_prefix(path) == path or path.endswith(".meta")):
+        has_variables = os.path.isfile(f"{prefix_of(path)}.index")
+        return [*lines, *(_checkpoint_lines(prefix_of(path)) if has_variables else ())]
+    if os.path.isfile(path) and (prefix_of(path) == path or path.endswith(".meta")):
         return [*_graph_file_lines(path)]
     if not os.path.exists(path) and not os.path.exists(f"{path}.index"):
         raise NotFoundError.of(f"There is no file, folder or checkpoint at {path}.")
-    return [*_checkpoint_lines(_prefix(path))]
+    return [*_checkpoint_lines(prefix_of(path))]

@@ -3,9 +3,9 @@
 Run it with pytest, or as `python test_parity.py`.
 """
 
+import contextlib
 import inspect
-from functools import partial
-from pathlib import Path
+from functools import cache, partial
 from unittest import mock
 
 import jax
@@ -13,70 +13,193 @@ import jax.numpy as jnp
 import numpy as np
 
 import model
-from arrays import flatten, load
+from arrays import change, flatten, load, moments, thinned
+from checkpoints import FACTS, HERE, restore
 
-HERE = Path(__file__).parent
-VARIABLES = {"params": {}, **load(HERE / "variables.npz")}
-BATCH = load(HERE / "batch.npz")
-RECORDED = load(HERE / "expected.npz")
-EXPECTED, SLACK = RECORDED["values"], flatten(RECORDED["slack"])
+VARIABLES, RECORDED = load(HERE / "variables.npz"), load(HERE / "expected.npz")
 KEY = jax.random.key(0)
+DRAWS = [
+    "uniform",
+    "normal",
+    "truncated_normal",
+    "randint",
+    "permutation",
+    "categorical",
+    "exponential",
+    "choice",
+]
 
 
-def call(function, wrap=lambda function: function, **given):
-    """Passes the function the arguments that it names."""
-    given = {**VARIABLES, **BATCH, "key": KEY, **given}
-    names = [name for name in inspect.signature(function).parameters if name in given]
-    scalars = {name: x for name, x in BATCH.items() if name in names and not x.ndim}
-    fixed = {name: x.item() for name, x in scalars.items() if x.dtype.kind in "biu"}
-    arrays = jax.tree.map(jnp.asarray, {n: given[n] for n in names if n not in fixed})
-
-    def run(arrays):
-        rest = {name: x for name, x in arrays.items() if name != "params"}
-        return wrap(partial(function, **rest, **fixed))(arrays["params"])
-
-    # TF1 and JAX draw different numbers. The graph was given KEY's for every draw.
-    same_key = mock.patch("jax.random.split", lambda key, num=2: jnp.stack([key] * num))
-    with same_key, jax.default_matmul_precision("highest"):
-        if hasattr(function, "lower"):
-            return function(**arrays, **fixed)
-        return jax.jit(run)(arrays) if RECORDED["traceable"] else run(arrays)
-
-
-def check(name, found, tolerance, start=0):
-    """The error may be `tolerance` of the size, plus what rounding alone does."""
-    expected, found = flatten(EXPECTED)[name], np.asarray(found)
-    assert found.shape == expected.shape, f"{name}: the shape is {found.shape}"
-    finite = np.isfinite(expected)
-    assert (np.isfinite(found) == finite).all(), f"{name}: NaN or inf in other places"
-    error = np.linalg.norm(found[finite].astype(complex) - expected[finite])
-    size = np.linalg.norm((expected.astype(complex) - start)[finite])
-    allowed = tolerance * size + 10 * SLACK[name]
-    assert error <= allowed, f"{name}: off by {error:.3g}, over {allowed:.3g}"
+@contextlib.contextmanager
+def as_recorded():
+    """TF1 and JAX draw different numbers. The graph was given KEY's for every draw."""
+    with (
+        mock.patch("jax.random.split", lambda key, num=2: jnp.stack([key] * num)),
+        mock.patch("jax.random.fold_in", lambda key, _: key),
+        jax.default_matmul_precision("highest"),
+    ):
+        yield
 
 
 def as_tuple(result):
     return result if isinstance(result, tuple) else (result,)
 
 
-def test_init_params():
-    shapes = flatten(jax.eval_shape(model.init_params, KEY))
-    expected = flatten(jax.tree.map(jnp.asarray, VARIABLES["params"]))
-    assert {name: (x.shape, x.dtype) for name, x in shapes.items()} == {
-        name: (x.shape, x.dtype) for name, x in expected.items()
-    }
+def arguments(function, given):
+    """Those that the function names: the arrays, and the static ones."""
+    names = [name for name in inspect.signature(function).parameters if name in given]
+    static = {n: given[n] for n in names if isinstance(given[n], int | tuple)}
+    arrays = {n: given[n] for n in names if n not in static}
+    return jax.tree.map(jnp.asarray, arrays), static
+
+
+def with_gradients(function, params, **rest):
+    return jax.value_and_grad(lambda p: as_tuple(function(p, **rest))[0])(params)
+
+
+@cache
+def compiled(function, wrapper, static, is_traceable):
+    function = partial(wrapper, function) if wrapper else function
+    return jax.jit(function, static_argnames=static) if is_traceable else function
+
+
+class Trial:
+    """One entry point, on one batch, from one set of variables."""
+
+    def __init__(self, entry, name):
+        self.entry, self.facts = entry, entry["trials"][name]
+        self.name, recorded = f"{entry['name']}, {name}", RECORDED[entry["name"]]
+        self.expected = flatten(recorded["values"].get(name, {}))
+        self.slack = flatten(recorded["slack"].get(name, {}))
+        saved = {kind: x for kind, x in VARIABLES.items() if kind != "slots"}
+        if self.facts.get("resumes"):
+            moved = {n: np.array(x) for n, x in self.facts.get("moved", {}).items()}
+            saved = {"saved": recorded["checkpoint"], "moved": moved}
+        self.start = restore(saved, strict=False)
+        self.start["opt_state"] = self.start.get(entry["opt_state"])
+        self.batch = {**load(HERE / entry["batch"]), "key": KEY, **entry["switches"]}
+        for key, sizes in self.facts.get("shapes", {}).items():
+            self.batch[key] = self.batch[key][(*map(slice, sizes),)]
+        for key in entry["static"]:
+            value = self.batch[key].tolist()
+            self.batch[key] = tuple(value) if isinstance(value, list) else value
+
+    def call(self, name, wrapper=None, **carried):
+        function = getattr(model, name)
+        arrays, static = arguments(function, {**self.start, **self.batch, **carried})
+        if not hasattr(function, "lower"):
+            function = compiled(function, wrapper, (*static,), self.entry["traceable"])
+        with as_recorded():
+            return function(**arrays, **static)
+
+    def names(self, prefix):
+        return [n.removeprefix(prefix) for n in self.expected if n.startswith(prefix)]
+
+    def check(self, name, found, tolerance):
+        """The error may be `tolerance` of the size, plus what rounding alone does."""
+        found = thinned(found) if self.facts.get("resumes") else np.asarray(found)
+        expected, where = self.expected[name], f"{self.name}, {name}"
+        assert found.shape == expected.shape, f"{where}: the shape is {found.shape}"
+        finite = np.isfinite(expected)
+        assert (np.isfinite(found) == finite).all(), f"{where}: NaN or inf elsewhere"
+        error = np.linalg.norm(found[finite].astype(complex) - expected[finite])
+        size = np.linalg.norm(expected[finite].astype(complex))
+        allowed = tolerance * size + 10 * self.slack[name]
+        assert error <= allowed, f"{where}: off by {error:.3g}, over {allowed:.3g}"
+
+
+def trials():
+    return [Trial(e, name) for e in FACTS["entries"] for name in e["trials"]]
+
+
+def test_initializers():
+    found = {"key": KEY}
+    for kind in ("params", "state") if "state" in VARIABLES else ("params",):
+        function = getattr(model, f"init_{kind}")
+        with as_recorded():
+            found[kind] = jax.jit(function)(**arguments(function, found)[0])
+        expected = jax.tree.map(jnp.asarray, VARIABLES.get(kind, {}))
+        assert {n: (x.shape, x.dtype) for n, x in flatten(found[kind]).items()} == {
+            n: (x.shape, x.dtype) for n, x in flatten(expected).items()
+        }, f"init_{kind}: the names, shapes or types differ"
+    values = flatten(found["params"]) | flatten(found.get("state", {}))
+    for name, expected in flatten(RECORDED.get("init_moments", {})).items():
+        actual = moments(np.asarray(values[name]))
+        is_close = np.allclose(actual, expected, 0, 1e-3 * abs(expected).max(), True)
+        assert is_close, f"{name} starts with mean and spread {actual}, not {expected}"
 
 
 def test_forward():
-    half = {name: x[: len(x) // 2] for name, x in BATCH.items() if x.ndim}
-    for group, batch in (("forward", {}), ("half", half)):
-        if group in EXPECTED:
-            results = as_tuple(call(model.forward, **batch))
-            for position in EXPECTED[group]:
-                check(f"{group}/{position}", results[int(position)], 1e-4)
+    for trial in trials():
+        if positions := trial.names("forward/"):
+            results = as_tuple(trial.call(trial.entry["forward"]))
+            for position in positions:
+                trial.check(f"forward/{position}", results[int(position)], 1e-4)
+
+
+def test_losses_and_gradients():
+    for trial in trials():
+        for name in dict.fromkeys(key.split("/")[0] for key in trial.names("losses/")):
+            loss, grads = trial.call(name, with_gradients)
+            if f"losses/{name}/value" in trial.expected:
+                trial.check(f"losses/{name}/value", loss, 1e-4)
+            for path in trial.names(prefix := f"losses/{name}/grads/"):
+                trial.check(prefix + path, flatten(grads)[path], 1e-3)
+
+
+def test_steps():
+    for trial in (trial for trial in trials() if trial.names("changes/")):
+        carried = {name: trial.start[name] for name in trial.entry["carried"]}
+        for step in range(trial.facts["steps"]):
+            results = as_tuple(trial.call(trial.entry["step"], **carried))
+            carried, last = dict(zip(carried, results)), results[-1]
+            for name in trial.names(prefix := f"outputs/{step}/"):
+                found = last[name] if isinstance(last, dict) else last
+                trial.check(prefix + name, found, 1e-3)
+        start, end = (
+            flatten(each["params"]) | flatten(each.get("state", {}))
+            for each in (trial.start, carried)
+        )
+        for name in trial.names("changes/"):
+            found = change(np.asarray(start[name]), end[name])
+            trial.check(f"changes/{name}", found, 1e-3)
+
+
+def keys_of_each_draw(trial):
+    """A draw in a loop has several."""
+    used = []
+
+    def noting(draw, key, *rest, **options):
+        used.append(keys := [])
+        data = jax.random.key_data(key)
+        jax.debug.callback(lambda data: keys.append(np.asarray(data).tobytes()), data)
+        return draw(key, *rest, **options)
+
+    def run(arrays):
+        function(**arrays, **static)
+
+    function = inspect.unwrap(getattr(model, trial.entry["name"]))
+    arrays, static = arguments(function, {**trial.start, **trial.batch})
+    spies = {name: partial(noting, getattr(jax.random, name)) for name in DRAWS}
+    with mock.patch.multiple(jax.random, **spies):
+        (jax.jit(run) if trial.entry["traceable"] else run)(arrays)
+        jax.effects_barrier()
+    return used
+
+
+def test_draws_are_independent():
+    for entry in (entry for entry in FACTS["entries"] if entry["is_random"]):
+        used = keys_of_each_draw(Trial(entry, "start"))
+        count, name = len({key for keys in used for key in keys}), entry["name"]
+        assert count >= entry["draws"], f"{name}: {entry['draws']} draws, {count} keys"
+        loops = (keys for keys in used if len(keys) > 2)
+        assert all(len({*keys}) > 1 for keys in loops), f"{name}: a loop has one key"
 
 
 if __name__ == "__main__":
-    test_init_params()
+    test_initializers()
     test_forward()
+    test_losses_and_gradients()
+    test_steps()
+    test_draws_are_independent()
     print("model.py matches the graph.")

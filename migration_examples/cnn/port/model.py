@@ -32,12 +32,15 @@ def batch_norm(params, state, x, training, momentum=0.99, epsilon=1e-3, ddof=0):
         mean, variance = jnp.mean(x, axes), jnp.var(x, axes)
         # For images, TF1 keeps the average of the unbiased variance: ddof=1.
         batch = {"moving_mean": mean, "moving_variance": jnp.var(x, axes, ddof=ddof)}
-        state = optax.incremental_update(batch, state, 1 - momentum)
+        averages = {name: state[name] for name in batch}
+        state = state | optax.incremental_update(batch, averages, 1 - momentum)
     scale = params.get("gamma", 1) * lax.rsqrt(variance + epsilon)
     return (x - mean) * scale + params.get("beta", 0), state
 
 
-def dropout(key, x, rate, shape=None):
+def dropout(key, x, rate, shape=None, training=True):
+    if not training:
+        return x
     keep = jax.random.uniform(key, shape or x.shape, x.dtype) >= rate
     return jnp.where(keep, x / (1 - rate), 0)
 
@@ -63,18 +66,21 @@ def init_state():
     }
 
 
+def block(net, kernel, params, state, training):
+    net = conv2d(net, kernel)
+    net, bn1_state = batch_norm(params, state, net, training, momentum=0.9, ddof=1)
+    net = max_pool(jax.nn.relu(net), (2, 2), (2, 2), "VALID")
+    return net, bn1_state
+
+
 def forward(params, state, images, training, key):
     """images: float32[batch, 12, 12, 1], training: bool"""
-    net = conv2d(images, params["conv1"]["kernel"])
-    net, bn1_state = batch_norm(
-        params["bn1"], state["bn1"], net, training, momentum=0.9, ddof=1
+    net, bn1_state = block(
+        images, params["conv1"]["kernel"], params["bn1"], state["bn1"], training
     )
-    net = max_pool(jax.nn.relu(net), (2, 2), (2, 2), "VALID")
-    net = conv2d(net, params["conv2"]["kernel"])
-    net, bn2_state = batch_norm(
-        params["bn2"], state["bn2"], net, training, momentum=0.9, ddof=1
+    net, bn2_state = block(
+        net, params["conv2"]["kernel"], params["bn2"], state["bn2"], training
     )
-    net = max_pool(jax.nn.relu(net), (2, 2), (2, 2), "VALID")
     net = net.reshape(net.shape[0], 72)
     features = dropout(key, net, 0.25) if training else net
     logits = dense(params["output"], features)

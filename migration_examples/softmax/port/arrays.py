@@ -33,3 +33,18 @@ def save(path, tree):
 def load(path):
     with np.load(path) as arrays:
         return nest(dict(arrays))
+
+
+# What the parity test keeps of an array
+
+
+def change(start, end):
+    return np.asarray(end) - start if start.dtype.kind in "fc" else np.asarray(end)
+
+
+def moments(x):
+    return np.array([np.mean(x, dtype=complex), np.std(x, dtype=complex)]).real
+
+
+def thinned(x):
+    return np.ravel(x)[:: np.size(x) // 2000 | 1]

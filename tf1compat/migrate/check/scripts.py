@@ -138,7 +138,7 @@ class Reader(ast.NodeVisitor):
                 self._report(node, _magic(*(getattr(x, "value", "") for x in arguments[:2])))
         if callee is None:
             return None
-        self._report(node, uses.call(callee, node))
+        self._report(node, [*uses.call(callee, node), *_upgraded_dropout(callee, node)])
         return uses.result(callee)
 
     def _bind(self, target: ast.expr | None, value: Known | None) -> None:
@@ -203,6 +203,21 @@ class Reader(ast.NodeVisitor):
 @functools.cache
 def _is_installed(name: str) -> bool:
     return name in sys.modules or name == "imp" or bool(importlib.util.find_spec(name))
+
+
+def _upgraded_dropout(callee: Known, node: ast.Call) -> Iterator[Problem]:
+    """tf_upgrade_v2 writes `dropout(x, 1 - (keep))`, for TensorFlow 2's order of arguments."""
+    match node.args:
+        case [_, ast.BinOp(ast.Constant(1), ast.Sub(), kept) as rate, *_]:
+            is_simple = isinstance(kept, ast.Name | ast.Attribute | ast.Constant)
+            has_its_brackets = is_simple and rate.end_col_offset != kept.end_col_offset
+            is_suspect = has_its_brackets or "keep" in ast.unparse(kept).lower()
+            if callee.name.endswith("nn.dropout") and is_suspect:
+                message = (
+                    "This looks like a rate from tf_upgrade_v2, but TensorFlow 1 takes it as "
+                    "keep_prob, and drops the wrong share. Write `rate=` before it."
+                )
+                yield Problem(UNCERTAIN, callee.name, message)
 
 
 def _magic(name: Any = "", line: Any = "") -> Iterator[Problem]:

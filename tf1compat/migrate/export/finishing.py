@@ -49,23 +49,59 @@ def raise_problems(roots: Sequence[Value]) -> None:
 def open_batch_size(roots: Sequence[Value], weights: Collection[object]) -> list[Value]:
     """Where a graph fixed the size of its batch, arrays that start with it follow the input."""
     inputs = sorted(
-        (v for v in walk(roots) if v.role == "input" and v.dims), key=lambda v: v.serial
+        (v for v in walk(roots) if v.role == "input" and v.dims and not v.is_python),
+        key=lambda v: v.serial,
     )
     size = inputs[0].dims[0] if inputs and inputs[0].dims else None
-    if size in (None, 1):
+    if not size or size == 1:
         return list(roots)
+
+    used, data = values.consumers(roots), values.depends(roots, lambda v: v.role == "input")
+
+    def meets_its_like(value: Value) -> bool:
+        """As weights for the steps of all sequences do, which have a multiple of the batch."""
+        operands = (arg for user in used.get(value, ()) for arg in user.args)
+        return any(data[arg] and arg.dims == value.dims for arg in operands)
 
     def opened(value: Value) -> Value:
         dims = value.dims
-        if not dims or dims[0] != size or None in dims or not value.form.startswith(_MAKERS):
+        if not dims or not dims[0] or None in dims or not value.form.startswith(_MAKERS):
+            return value
+        if dims[0] % size or not (dims[0] == size or meets_its_like(value)):
             return value
         if dims in weights and dims != inputs[0].dims and len(dims) < 2:
-            return value
-        shape = code(f"({values.listed([code(f'{inputs[0]}.shape[0]'), *dims[1:]])})")
+            if not meets_its_like(value):
+                return value
+        rows = f"{inputs[0]}.shape[0]" + f" * {dims[0] // size}" * (dims[0] != size)
+        shape = code(f"({values.listed([code(rows), *dims[1:]])})")
         args = tuple(shape if arg.form == literal(dims).form else arg for arg in value.args)
         return dataclasses.replace(value, args=args)
 
     return values.rewrite(roots, {}, opened)
+
+
+def count_draws(roots: Sequence[Value], subkeys: Collection[Value]) -> int:
+    """How many of these keys are sure to be drawn from, by a function of jax.random."""
+
+    def is_unsure(value: Value) -> bool:
+        return value.form == values.DEF or " if " in value.form or "glorot" in value.form
+
+    return len(set(subkeys).intersection(walk(roots, is_unsure)))
+
+
+def with_switch(result: Value, training: Value, is_averaged: bool) -> Value:
+    """Dropout, and batch norm if its averages are kept, as layers that act only in training."""
+
+    def switched(value: Value) -> Value:
+        if value.form.startswith("dropout(") and value.args[2].constant is not None:
+            form, args = f"{value.form[:-1]}, training=_{len(value.args)})", (*value.args, training)
+        elif is_averaged and value.form.startswith("batch_norm(") and value.args[3].form == "True":
+            form, args = value.form, (*value.args[:3], training, *value.args[4:])
+        else:
+            return value
+        return dataclasses.replace(value, form=form, args=args)
+
+    return values.rewrite([result], {}, switched)[0]
 
 
 def number_keys(roots: Sequence[Value]) -> None:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from tf1compat.migrate.export import values
 from tf1compat.migrate.export.values import DEF, Value, bundle, code, listed, unbundle, walk
 
-_ORDER = ("params", "state", "opt_state", "input", "key", "nudge")
+_ORDER = ("params", "state", "opt_state", "input", "key", "nudge", "switch")
 # What may follow the last weights and still be part of the prediction.
 _FINISHING = (
     "jax.nn.",
@@ -27,14 +27,13 @@ class Definition:
     name: str
     params: list[Value]
     result: Value
-    doc: str = ""
     is_jitted: bool = False
 
 
-def define(name: str, result: Value, *always: Value, doc: str = "") -> Definition:
+def define(name: str, result: Value, *always: Value) -> Definition:
     needed = {*always, *(value for value in walk([result]) if value.role in _ORDER)}
     params = sorted(needed, key=lambda value: (_ORDER.index(value.role), value.serial))
-    return Definition(name, params, result, doc)
+    return Definition(name, params, result)
 
 
 def _outer_values(roots: Sequence[Value]) -> list[Value]:
@@ -54,15 +53,21 @@ def _weights(roots: Sequence[Value]) -> dict[Value, frozenset[Value]]:
     return values.depends(roots, is_whole)
 
 
-def prediction(roots: Sequence[Value]) -> Value | None:
-    """The first value that all the weights bear on, and the activation after it."""
-    weights, used = _weights(roots), values.consumers(roots)
+def prediction(roots: Sequence[Value], is_trained: Callable[[Value], bool]) -> Value | None:
+    """The last layer that all the trained weights bear on, and the activation after it."""
+    every, used = _weights(roots), values.consumers(roots)
+    weights = {value: frozenset(filter(is_trained, found)) for value, found in every.items()}
     data = values.depends(roots, lambda value: value.role in ("input", "key"))
     found = [v for v in _outer_values(roots) if weights[v] and v.tensor is not None and v.args]
     slopes = values.depends(roots, lambda value: value.form.startswith("jax.grad("))
-    if not (found := [value for value in found if not slopes[value]]):
+    if not (found := [value for value in found if not slopes[value] and is_trained(value)]):
         return None
     best = max(found, key=lambda value: (bool(data[value]), len(weights[value])))
+    # A later layer may use weights again, as an output layer does that is tied to the embedding.
+    for value in found[found.index(best) + 1 :]:
+        is_layer = any(weights[arg] and not data[arg] and arg.dims != () for arg in value.args)
+        if is_layer and value.dims != () and data[best] and best in walk([value]):
+            best = value
     while True:
         users = [user for user in used[best] if not user.is_python]
         after = [user for user in users if user.form.startswith(_FINISHING)]

@@ -17,7 +17,7 @@ from tf1compat.graph import folding, registry, shapes
 from tf1compat.graph.nodes import Block, Operation, Tensor, ancestors
 from tf1compat.graph.shapes import Dims
 from tf1compat.migrate.bridge import MigrationError
-from tf1compat.migrate.export import naming, sizes, values
+from tf1compat.migrate.export import calls, naming, sizes, values
 from tf1compat.migrate.export.emitters import EMITTERS, Unwritable, patterns
 from tf1compat.migrate.export.values import Value, code
 from tf1compat.runtime.plan import Plan
@@ -66,7 +66,7 @@ class Lowering:
         self.values: dict[Tensor, Value] = {}
         self.operands: dict[Operation, list[Value]] = {}
         self.key = values.given("key", "key")
-        self._subkeys: dict[Operation, Value] = {}
+        self.subkeys: dict[Operation, Value] = {}
         self._aliases: dict[Tensor, Operation] = {}
         # No idiom looks behind these: they are given, or a gradient is taken at them.
         self.opaque: set[Tensor] = set()
@@ -97,7 +97,7 @@ class Lowering:
 
     def subkey(self, op: Operation) -> Value:
         """A key of the op's own. `finishing` numbers them."""
-        return self._subkeys.setdefault(op, Value("SUBKEY", (self.key,)))
+        return self.subkeys.setdefault(op, Value("SUBKEY", (self.key,)))
 
     def variable_of(self, tensor: Tensor) -> Operation | None:
         return self._aliases.get(tensor)
@@ -145,7 +145,8 @@ class Lowering:
     def lower(self, ops: Sequence[Operation]) -> None:
         for op in ops:
             if op not in self.operands:
-                self._lower(op)
+                with values.made_in(calls.path_of(op)):
+                    self._lower(op)
 
     def _lower(self, op: Operation) -> None:
         is_inert = op.definition.kernel is None
@@ -172,6 +173,9 @@ class Lowering:
                 self.values[tensor] = self._settled(tensor, result)
 
     def _results(self, op: Operation, inputs: list[Value]) -> Sequence[Any]:
+        if op.forward and "lookups" in op.attrs:
+            problem = "looks up rows in a branch or loop, and the run needs the gradient of each."
+            raise MigrationError.at(op.attrs["lookups"][0], f"{problem} Look them up before it.")
         if op.forward:
             raise MigrationError.at(op, "is a step of a backward pass, and is used on its own.")
         needed = inputs[:1] if op.type == "Print" else inputs

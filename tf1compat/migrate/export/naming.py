@@ -7,15 +7,16 @@ import builtins
 import functools
 import itertools
 import keyword
-import linecache
 import re
 import sys
 import types
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from tf1compat.graph.nodes import Operation, Tensor
 from tf1compat.library.variables.variable import Variable
+from tf1compat.migrate.bridge import MigrationError
+from tf1compat.migrate.export import calls
 
 _DEEPEST, _WIDEST, _LONGEST = 3, 64, 30
 # The last two are np.savez's own keywords.
@@ -38,13 +39,9 @@ def variants(name: str, taken: Collection[str]) -> Iterator[str]:
 
 @functools.cache
 def _statements(file: str) -> dict[int, ast.stmt]:
-    """The innermost statement on each line. A Python 2 file has none that we can read."""
-    try:
-        nodes = ast.walk(ast.parse("".join(linecache.getlines(file))))
-    except SyntaxError:
-        return {}
+    """The innermost statement on each line."""
     found: dict[int, ast.stmt] = {}
-    for node in (node for node in nodes if isinstance(node, ast.stmt)):
+    for node in (node for node in calls.syntax_of(file) if isinstance(node, ast.stmt)):
         for line in range(node.lineno, (node.end_lineno or 0) + 1):
             is_shared = line in found and not hasattr(found[line], "body")  # After a semicolon.
             found[line] = ast.Pass() if is_shared else node
@@ -80,7 +77,16 @@ def scope_name(op: Operation) -> str:
     scopes = [part for part in op.name.split("/")[:-1] if not re.match("while|cond", part)]
     if scopes and re.search(r"_cell(_\d+)?$", scopes[-1]):
         return "h"
+    if op.type.startswith(("Split", "Unpack")):
+        return assigned_name(op) or "part"
     return assigned_name(op) or (scopes[-1] if scopes else "x")
+
+
+def tensor_called(name: str, graph: Any, scope: str = "") -> Tensor:
+    try:
+        return graph.get_tensor_by_name(scope + name + ":0" * (":" not in name))
+    except (KeyError, ValueError):
+        raise MigrationError(f"The graph has no tensor called {name!r}.") from None
 
 
 def _is_the_users(module: Any) -> bool:
@@ -90,6 +96,8 @@ def _is_the_users(module: Any) -> bool:
 def _contents(thing: Any, path: tuple[str, ...]) -> Iterable[tuple[tuple[str, ...], Any]]:
     if isinstance(thing, tuple) and hasattr(thing, "_fields"):
         thing = dict(zip(thing._fields, thing))
+    if type(thing).__name__ == "SparseTensor":
+        thing = {"indices": thing.indices, "values": thing.values, "shape": thing.dense_shape}
     if isinstance(thing, dict) and len(thing) <= _WIDEST:
         return [((*path, key), item) for key, item in thing.items() if isinstance(key, str)]
     if isinstance(thing, list | tuple) and len(thing) <= _WIDEST:
@@ -102,7 +110,7 @@ def _contents(thing: Any, path: tuple[str, ...]) -> Iterable[tuple[tuple[str, ..
 class Names:
     """How the running program reaches its tensors and variables: `weights["out"]`, `model.loss`."""
 
-    def __init__(self, ops: Iterable[Operation]) -> None:
+    def __init__(self, ops: Sequence[Operation], fetches: Any = None) -> None:
         files = {op.source.file for op in ops}
         self._paths: dict[Tensor, tuple[str, ...]] = {}
         frames, frame = [], sys._getframe()
@@ -117,6 +125,20 @@ class Names:
                     self._note(thing.handle if isinstance(thing, Variable) else thing, path)
             things = {id(thing): (thing, path) for path, thing in level[::-1]}
             level = [pair for found in reversed(things.values()) for pair in _contents(*found)]
+        self._arguments = [
+            argument
+            for each in dict.fromkeys(each for op in ops for each in calls.path_of(op))
+            for argument in each.arguments.items()
+            if each.is_function
+        ]
+        if isinstance(fetches, Mapping):
+            self.give(fetches)
+
+    def give(self, named: Mapping[Any, Any]) -> None:
+        """These names hold against the program's."""
+        for name, tensor in named.items():
+            if isinstance(name, str) and isinstance(tensor, Tensor):
+                self._paths[tensor] = (identifier(name),)
 
     def _note(self, tensor: Tensor, path: tuple[str, ...]) -> None:
         path = (path[0].strip("_"), *path[1:])
@@ -124,23 +146,43 @@ class Names:
         if len(path) < len(known) or path == (assigned_name(tensor.op),):
             self._paths[tensor] = path
 
+    def find(self, name: str, graph: Any) -> Tensor:
+        """By its name in the program, or else in the graph."""
+        own = [t for t in self._paths if t.graph is graph and self.of_result(t) == name]
+        return own[0] if own else tensor_called(name, graph)
+
     def of_result(self, tensor: Tensor) -> str:
         path = self._paths.get(tensor, ())
         return "" if any(map(str.isdigit, path)) else "_".join(path)
 
+    def _as_argument(self, tensor: Tensor) -> tuple[str, ...]:
+        """How the first function to get it knew it. For an Estimator, that is a feature's name."""
+        for name, argument in self._arguments:
+            parts = _contents(argument, ()) if isinstance(argument, dict) else ()
+            for path, item in [((name,), argument), *parts]:
+                if item is tensor:
+                    return path
+        return ()
+
     def of_input(self, tensor: Tensor) -> str:
         own = re.sub(r"^Placeholder\w*", "", tensor.op.name.rpartition("/")[2])
-        path = self._paths.get(tensor, ())
+        is_declared = tensor.op.type.startswith("Placeholder")
+        path = self._paths.get(tensor) or (() if is_declared else self._as_argument(tensor))
         return identifier("_".join(path) or assigned_name(tensor.op) or own or "x")
 
-    def of_variables(self, variables: Iterable[Operation]) -> dict[Operation, str]:
-        """TensorFlow's names, except that `Variable_3` gives way to what the program calls it."""
-        names = {variable: variable.name for variable in variables}
-        for variable in names:
-            *scopes, own = variable.name.split("/")
-            path = self._paths.get(variable.outputs[0], ())
-            path = path if path and not path[-1].isdigit() else (assigned_name(variable),)
-            if re.fullmatch(r"Variable(_\d+)?", own) and all(path):
-                taken = {*names.values(), *(name.rpartition("/")[0] for name in names.values())}
-                names[variable] = next(variants("/".join([*scopes, *path]), taken))
-        return names
+    def of_variable(self, variable: Operation) -> str:
+        """What the program calls a variable that TensorFlow knows only as `Variable_3`."""
+        if not re.fullmatch(r"(.*/)?Variable(_\d+)?", variable.name):
+            return ""
+        return self.of_result(variable.outputs[0]) or assigned_name(variable)
+
+    def of_run(self, fetched: Sequence[Operation]) -> str:
+        """An Estimator's mode, or else the name of the first fetch."""
+        modes = {"infer": "predict", "eval": "evaluate"}
+        for name, mode in self._arguments:
+            if name == "mode" and isinstance(mode, str) and mode in modes:
+                return modes[mode]
+        for op in fetched[:1]:
+            own = "".join(map(self.of_result, op.outputs[:1]))
+            return identifier(own or assigned_name(op) or op.name)
+        return "run"

@@ -16,7 +16,6 @@ from tf1compat.migrate.export.dicts import Dicts, Path
 from tf1compat.migrate.export.emitters.state import APPLY, Step
 from tf1compat.migrate.export.emitters.table import options
 from tf1compat.migrate.export.values import Value, code, listed, literal, unbundle
-from tf1compat.runtime.plan import Plan
 
 # For each rule: the function, and its keyword for each of the op's settings, with the default.
 _RMSPROP = {"rho": ("decay", None), "epsilon": ("eps", None), "momentum": ("momentum", 0)}
@@ -31,6 +30,15 @@ _RULES: dict[str, tuple[str, dict[str, tuple[str, Any]]]] = {
     "Adadelta": ("optax.adadelta", {"rho": ("rho", None), "epsilon": ("eps", None)}),
     "RMSProp": ("optax.rmsprop", _RMSPROP),
     "CenteredRMSProp": ("optax.rmsprop", _RMSPROP),
+}
+# The fields of Optax's state, in the order of the op's slots.
+_FIELDS = {
+    "Momentum": ["trace"],
+    "Adam": ["mu", "nu"],
+    "Adagrad": ["sum_of_squares"],
+    "Adadelta": ["e_g", "e_x"],
+    "RMSProp": ["nu", "trace"],
+    "CenteredRMSProp": ["mu", "nu", "trace"],
 }
 
 
@@ -53,19 +61,16 @@ def _has_a_twin(op: Operation) -> bool:
     return is_usual and len(_slots(op)) == len(op.written_variables()) - 1 + 2 * is_adam
 
 
-def survey(plan: Plan) -> tuple[set[Operation], set[Operation]]:
+def survey(ops: Sequence[Operation]) -> tuple[set[Operation], set[Operation]]:
     """The slots that Optax will keep for itself, and the ops that it will stand in for."""
     writers = defaultdict(list)
-    for op in plan.ops:
+    for op in ops:
         for variable in op.written_variables():
             writers[variable].append(op)
-    chosen = {op for op in plan.ops if _has_a_twin(op)}
+    chosen = {op for op in ops if _has_a_twin(op)}
     chosen = {op for op in chosen if all(len(writers[slot]) == 1 for slot in _slots(op))}
     others = {
-        slot
-        for op in plan.ops
-        if op not in chosen and APPLY.fullmatch(op.type)
-        for slot in _slots(op)
+        slot for op in ops if op not in chosen and APPLY.fullmatch(op.type) for slot in _slots(op)
     }
     chosen = {op for op in chosen if others.isdisjoint(_slots(op))}
     return {slot for op in chosen for slot in _slots(op)}, chosen
@@ -76,6 +81,19 @@ class Optimizer:
     definition: Value
     name: str
     state: Value  # After the update.
+    slots: dict[str, Any]  # Where a checkpoint has each part of the state.
+
+
+def _slots_in_checkpoints(group: list[Step]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for step in group:
+        for field, slot in zip(_FIELDS.get(step.rule, ()), _slots(step.op)):
+            # Optax's RMSProp keeps the step to add, and TF1's the step to subtract.
+            sign = {"factor": -1} if field == "trace" and step.rule != "Momentum" else {}
+            found[f"{field}/{step.variable.name}"] = {"name": slot.name, **sign}
+    if group[0].rule == "Adam" and (beta := group[0].settings["beta2"].known):
+        found["count"] = {"name": _slots(group[0].op)[-1].name, "power_of": beta}
+    return found
 
 
 def _settings(step: Step) -> dict[str, Value]:
@@ -172,7 +190,7 @@ def _transformation(group: list[Step], params: Dicts) -> tuple[Value, Value, dic
     return definition, grads, changing
 
 
-def resolve(run: Any, opt_state: Value) -> tuple[list[Optimizer], Value]:
+def resolve(run: Any, opt_state: Value, prefix: str) -> tuple[list[Optimizer], Value]:
     """Fill in the steps that lowering left open. Also returns `params` after the whole run."""
     params, groups, optimizers = run.params, _grouped(run.steps), []
     tree, placed = params.root, dict(run.first)
@@ -192,10 +210,10 @@ def resolve(run: Any, opt_state: Value) -> tuple[list[Optimizer], Value]:
             keywords = options(**{key: (x, ...) for key, x in changing.items()})
             state = code(f"optax.tree.set({state}{keywords})", name="opt_state")
         tree = brought_up_to({step.variable: step.before for step in group})
-        updates, state = unbundle(code(f"{name}.update({grads}, {state}, {tree})"), 2)
+        updates, state = unbundle(code(f"{prefix}{name}.update({grads}, {state}, {tree})"), 2)
         updates.name, state.name = "updates", name.replace("optimizer", "opt_state")
         tree = code(f"optax.apply_updates({tree}, {updates})", name="params")
         for step in group:
             step.after.args, placed[step.variable] = (params.leaf(step.variable, tree),), step.after
-        optimizers.append(Optimizer(definition, name, state))
+        optimizers.append(Optimizer(definition, prefix + name, state, _slots_in_checkpoints(group)))
     return optimizers, brought_up_to({variable: run.current[variable] for variable in params.paths})

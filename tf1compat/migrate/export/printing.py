@@ -12,12 +12,23 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from tf1compat.migrate.export import naming
-from tf1compat.migrate.export.values import DEF, Value, depends, in_order, parsed, place, slot, walk
+from tf1compat.migrate.export.values import (
+    DEF,
+    LOOP,
+    Value,
+    depends,
+    in_order,
+    parsed,
+    place,
+    slot,
+    walk,
+)
 
 WIDTH = 88
 _MOST_UNPACKED = 8
 _LONGEST_ENTRY = 56
 _INFERS_TYPE = ("array", "arange", "full")
+_DEFAULTS = {"nudge": "=0.0", "switch": "=False"}
 _MOVING = re.compile(r"_0\.(reshape|swapaxes|transpose|astype)\(")
 _SIMPLE_POWER = re.compile(r"(?<![\w.\])])(-?[\w.]+) \*\* (-?[\w.]+)(?![\w.\[(])")
 
@@ -183,6 +194,7 @@ class Body:
                 is_shared
                 or is_named
                 or value.comment
+                or value.form.startswith(LOOP)
                 or value in self.parts
                 or self._is_part(value)
             ):
@@ -191,7 +203,7 @@ class Body:
                 self._name_for_now(value)
             if isinstance(parsed(value.form), ast.Dict):
                 self._shorten_entries(value)
-            elif value.form != DEF:
+            elif not value.form.startswith((DEF, LOOP)):
                 self._shorten(value, WIDTH - indent)
 
     def _name_for_now(self, value: Value) -> None:
@@ -278,6 +290,16 @@ class Body:
         each = [self._bind(parts[i], position) if i in parts else "_" for i in range(value.size)]
         return [f"{indent}{', '.join(each)} = {whole}"]
 
+    def _loop(self, value: Value, position: int, indent: str) -> list[str]:
+        start, variables, items, step = self._spelled_out(value).args  # type: ignore[attr-defined]
+        name = self._bind(value, position)
+        step.args = [ast.Name(name) if _text(x) == "CARRIED" else x for x in step.args]
+        return [
+            *(wrapped(f"{name} = ", start, "", indent) if _text(start) != name else ()),
+            *wrapped(f"for {_text(variables).strip('()')} in ", items, ":", indent),
+            *wrapped(f"{name} = ", step, "", indent + "    "),
+        ]
+
     def statements(self, indent: str) -> list[str]:
         for param in self.params:
             self._bind(param, -1)
@@ -288,13 +310,19 @@ class Body:
             until = max(position, self.last_use.get(value, 0) + 1 if value.form == DEF else 0)
             is_returned = position == len(assigned) and value in self.names
             for used in [value] if is_returned else self._inlined(value):
-                self.last_use[used] = max(self.last_use.get(used, 0), until)
+                # Each round of a loop reads them again, apart from the value that it starts from.
+                is_start = used is next(iter(value.args), None) and value.form.count("_0") == 1
+                again = value.form.startswith(LOOP) and not is_start
+                self.last_use[used] = max(self.last_use.get(used, 0), until + again)
         lines = [line for param in self.params for line in self._unpacking(param, -1, indent)]
         for position, value in enumerate(assigned):
             lines += commented(value.comment, indent)
             if value.form == DEF:
                 inner = self._nested(value)
                 lines += ["", *inner.definition(self._bind(value, position), indent), ""]
+                continue
+            if value.form.startswith(LOOP):
+                lines += self._loop(value, position, indent)
                 continue
             expression = self._spelled_out(value)
             target = self._pattern(value, lambda part, at=position: self._bind(part, at))
@@ -306,7 +334,7 @@ class Body:
 
     def definition(self, name: str, indent: str = "", doc: Sequence[str] = ()) -> list[str]:
         body = self.statements(indent + "    ")
-        labels = (self.names[param] + "=0.0" * (param.role == "nudge") for param in self.params)
+        labels = (self.names[param] + _DEFAULTS.get(param.role, "") for param in self.params)
         params: list[ast.expr] = [*map(ast.Name, labels)]
         heading = wrapped("def ", ast.Call(ast.Name(name), params, []), ":", indent)
         gap = [""] * (bool(doc) and body[0].lstrip().startswith("def "))

@@ -7,40 +7,50 @@ from typing import Any
 
 from tf1compat.graph.nodes import Operation, Tensor
 from tf1compat.migrate.bridge import MigrationError
-from tf1compat.migrate.export import finishing, initial, layout, naming, optimizers, rolling, values
+from tf1compat.migrate.export import finishing, layout, naming, optimizers, rolling, values
 from tf1compat.migrate.export.layout import Definition
 from tf1compat.migrate.export.run import Loss, LoweredRun, Run
+from tf1compat.migrate.export.structure import rules
 from tf1compat.migrate.export.values import Value, bundle, code, given, literal, walk
+from tf1compat.migrate.export.variables import Variables
 
 
 class Program:
     """`roots` has all that the run computes, under keys that say what each value is for."""
 
-    def __init__(self, run: Run) -> None:
-        self.lowered = lowered = LoweredRun(run)
+    def __init__(self, run: Run, variables: Variables, label: str = "") -> None:
+        self.lowered = lowered = LoweredRun(run, variables)
+        self.prefix = label and f"{label}_"
+        self.forward: Definition | None = None
+        self.switch: Value | None = None  # The `training` argument of `forward`.
         self.definitions: list[Definition] = []
         self.losses: dict[str, Loss | Tensor] = {}  # By the name of their functions.
         self.predicted: list[Tensor | None] = []  # For each result of `forward`.
         self.left_out: list[Exception] = []
         self._opt_state = given("opt_state", "opt_state")
-        self.optimizers, params = optimizers.resolve(lowered, self._opt_state)
+        self.optimizers, params = optimizers.resolve(lowered, self._opt_state, self.prefix)
         changed = [v for v in lowered.state.paths if lowered.current[v] is not lowered.first[v]]
         self.trains = bool(changed) or params is not lowered.params.root
         self.roots: dict[Any, Value] = {"params": params}
         self.roots |= {loss: loss.value for loss in lowered.losses}
         self.roots |= {variable: lowered.current[variable] for variable in changed}
         self.roots |= {optimizer.name: optimizer.state for optimizer in self.optimizers}
+        if not self.optimizers and params is not lowered.params.root:
+            self.roots |= {path: lowered.current[v] for v, path in lowered.params.paths.items()}
         self.outputs = self._outputs()
         self._finish()
-        self._define_initializers()
+        if self.trains or lowered.losses:
+            self._define_losses()
         if self.trains:
-            self._define_training()
-        else:
-            self._define_forward([self.roots[tensor] for tensor in self.outputs.values()])
-        results = [definition.result for definition in self.definitions]
-        self.constants = finishing.file_constants(results)
-        self.inputs = {v.name: v for d in self.definitions for v in d.params if v.role == "input"}
-        self.untraceable = next((value for value in walk(results) if value.needs_data), None)
+            self._define_step(run.name or f"{label or 'train'}_step")
+        elif not lowered.losses:
+            name = run.name or (label if label == "predict" else label and f"compute_{label}")
+            self._define_forward(name or "forward", [self.roots[t] for t in self.outputs.values()])
+        self.entry = self.definitions[-1]
+        taken = dict.fromkeys(param for each in self.definitions for param in each.params)
+        self.inputs = [param for param in taken if param.role == "input"]
+        results = walk(definition.result for definition in self.definitions)
+        self.untraceable = next((value for value in results if value.needs_data), None)
 
     def _change(self, change: Callable[[list[Value]], list[Value]]) -> None:
         self.roots = dict(zip(self.roots, change([*self.roots.values()])))
@@ -62,7 +72,7 @@ class Program:
                 wish = value.name or naming.assigned_name(tensor.op) or value.hint
                 named[next(naming.variants(naming.identifier(wish), named))] = tensor
                 self.roots[tensor] = value
-        if not named and not self.trains:
+        if not named and not self.trains and not lowered.losses:
             raise self.left_out[0] if self.left_out else MigrationError("The run computes nothing.")
         return named
 
@@ -80,32 +90,47 @@ class Program:
                     self._wanted[loss][gradient] = nudge, nudge
         self._change(lambda roots: finishing.add_probes(roots, probes))
         self._change(finishing.simplify)
+        plain = [key for op, key in lowered.subkeys.items() if not (op.block or op.blocks)]
+        self.draws = finishing.count_draws([*self.roots.values()], plain)
         self._change(rolling.roll)
         weights = {variable.outputs[0].dims for variable in lowered.names}
         self._change(lambda roots: finishing.open_batch_size(roots, weights))
-        finishing.number_keys([*self.roots.values()])
         self._change(finishing.simplify)
         finishing.give_layers_lines([*self.roots.values()])
 
-    def _define_initializers(self) -> None:
-        lowered = self.lowered
-        for name, dicts in (("init_params", lowered.params), ("init_state", lowered.state)):
-            if dicts.paths or dicts is lowered.params:
-                first, key = initial.first_values(lowered, dicts)
-                finishing.number_keys([first])
-                always = [key] * (dicts is lowered.params)
-                self.definitions.append(layout.define(name, *finishing.simplify([first]), *always))
-
-    def _define_forward(self, results: list[Value]) -> None:
+    def _define_forward(self, name: str, results: list[Value]) -> None:
         everything, params = [*self.roots.values()], self.lowered.params.root
-        if self.trains:
+        is_inner = self.trains or bool(self.lowered.losses)
+        if is_inner:
             results = layout.with_extras(results, everything)
-        forward = layout.define("forward", bundle(results), params)
-        call = code(f"forward({values.listed(forward.params)})", serial=results[0].serial)
-        self._replace(layout.received(call, results))
+        whole = bundle(results)
+        has_a_flag = any(
+            v.role == "input" and v.is_python and v.dtype == bool for v in walk([whole])
+        )
+        if is_inner and not has_a_flag:
+            taken = {value.name for value in self.lowered.inputs.values()}
+            switch = given("switch", next(naming.variants("training", taken)), is_python=True)
+            whole = finishing.with_switch(whole, switch, "state" in self.roots)
+            self.switch = switch if switch in walk([whole]) else None
+        self.forward = forward = layout.define(name, whole, params)
+        arguments = values.listed(param for param in forward.params if param is not self.switch)
+        arguments += f"{self.switch.name}=True" if self.switch else ""
+        self._replace(
+            layout.received(code(f"{name}({arguments})", serial=results[0].serial), results)
+        )
         self.definitions.append(forward)
         tensors = [v.tensor if v.tensor is None or not v.tensor.op.block else None for v in results]
-        self.predicted = tensors if self.trains else [*self.outputs.values()]
+        self.predicted = tensors if is_inner else [*self.outputs.values()]
+
+    def _is_trained(self, value: Value) -> bool:
+        """Whether the first loss has a gradient for these weights, or through this result."""
+        lowered = self.lowered
+        derivations = [each for loss in lowered.losses[:1] for each in loss.derivations]
+        root, path = values.place(value)
+        if not derivations or root.role != "params":
+            return not derivations or value.op in lowered.differentiated or value.op is None
+        trained = (x.op for each in derivations for x in each.xs if each.terms[x])
+        return any(lowered.params.paths.get(op, ())[: len(path)] == path for op in trained)
 
     def _state_from(self, prediction: Value) -> list[Value]:
         """The state with the changes that belong to the forward pass, if there are any."""
@@ -124,19 +149,19 @@ class Program:
         self.roots["state"].name = "new_state"
         return [self.roots["state"]]
 
-    def _define_training(self) -> None:
+    def _define_losses(self) -> None:
         lowered, roots = self.lowered, self.roots
         scalars = [t for t in self.outputs.values() if roots[t].dims == () and t.dtype.is_floating]
         losses: list[Any] = lowered.losses or scalars[:1]
-        found = layout.prediction([roots[losses[0]]] if lowered.losses else [*roots.values()])
-        if found is not None:
-            self._define_forward([found, *self._state_from(found)])
+        behind = [roots[losses[0]]] if lowered.losses else [*roots.values()]
+        if not self.prefix and (found := layout.prediction(behind, self._is_trained)) is not None:
+            self._define_forward("forward", [found, *self._state_from(found)])
         changes: dict[Value, Value] = {}
         totals = [self.roots[loss] for loss in losses]
         for loss in losses:
             value, others = self.roots[loss], [v for k, v in self.roots.items() if k not in losses]
             label = naming.identifier(value.name or "loss") if len(losses) > 1 else "loss"
-            name = next(naming.variants(f"{label}_fn", self.losses))
+            name = next(naming.variants(f"{self.prefix}{label}_fn", self.losses))
             value.name = value.name or "loss"
             results = [value] if changes else layout.with_extras([value], others, totals)
             wanted = {
@@ -149,14 +174,18 @@ class Program:
             if len(losses) > 1 and wanted:
                 new[loss.grads].name = f"{label.replace('loss', '')}_grads"
         self._replace(changes)
-        self._define_step()
 
-    def _define_step(self) -> None:
+    def _define_step(self, title: str) -> None:
         lowered, roots, state = self.lowered, self.roots, self.lowered.state
         carried = {lowered.params.root: roots["params"]}
         if state.paths:
             rest = {state.paths[key]: x for key, x in roots.items() if isinstance(key, Operation)}
-            carried[state.root] = state.changed(rest, roots.get("state", state.root))
+            base = roots.get("state", state.root)
+            new = {key: value for key, value in roots.items() if isinstance(key, tuple)}
+            if updated := rules.gathered(new, rest, lowered.params.root, base):
+                carried[lowered.params.root], base = updated.params, updated.state
+                rest = {path: x for path, x in rest.items() if path not in updated.slots}
+            carried[state.root] = state.changed(rest, base)
             carried[state.root].name = carried[state.root].name or "state"
         if self.optimizers:
             carried[self._opt_state] = bundle([roots[each.name] for each in self.optimizers])
@@ -169,6 +198,6 @@ class Program:
         outputs = (
             [code(f"{{{entries}}}", hint="outputs")] if len(reported) > 1 else reported.values()
         )
-        step = layout.define("train_step", bundle([*carried.values(), *outputs]), *carried)
+        step = layout.define(title, bundle([*carried.values(), *outputs]), *carried)
         step.is_jitted = True
         self.definitions.append(step)

@@ -1,8 +1,14 @@
-"""What the graph computes, for an export's parity test to check against."""
+"""What the graph computes, for an export's parity test to check against.
+
+This changes the graph's random ops, so the program cannot go on afterwards.
+"""
 
 from __future__ import annotations
 
+import contextlib
 import functools
+import math
+from collections.abc import Iterator
 from typing import Any
 
 import jax
@@ -11,148 +17,216 @@ import numpy as np
 from tf1compat.errors import OpError
 from tf1compat.graph import registry
 from tf1compat.graph.build import is_tensor
+from tf1compat.graph.folding import static_value
 from tf1compat.graph.nodes import Operation, Tensor, with_inner_ops
 from tf1compat.migrate.bridge import MigrationError, current_value, dense, twin
 from tf1compat.migrate.draws import DRAWS
+from tf1compat.migrate.export.port import Port
 from tf1compat.migrate.export.program import Program
 from tf1compat.migrate.export.run import Loss
-from tf1compat.migrate.export.shipped.arrays import flatten
+from tf1compat.migrate.export.shipped.arrays import change, flatten, moments, thinned
+from tf1compat.migrate.export.variables import Variables
+from tf1compat.runtime.call import Call
 
-STEPS = 3
+_STEPS, _MOST_LATE_STEPS = 3, 8
 _JIGGLES, _JIGGLE = 2, 3  # How many, and of how many units in the last place.
+_SHAKES = (0.5, 0.05, 0.0)  # The first that keeps everything finite is used.
 Arrays = dict[str, np.ndarray]
 
 
-def _draw(op_type: str, op: Operation, *inputs: Any) -> Any:
-    return DRAWS[op_type](jax.random.key(0), op, *inputs)
+def _draw(op: Operation, *inputs: Any) -> Any:
+    return DRAWS[op.type.removeprefix("Fixed")](jax.random.key(0), op, *inputs)
 
 
 for _type in DRAWS:
     _static = {"Multinomial": [1], "RandomShuffle": []}.get(
         _type, [] if "Sampler" in _type else [0]
     )
-    _kernel = functools.partial(_draw, _type)
-    registry.define(f"Fixed{_type}", _kernel, static=_static, stateful=True, gradient=None)
+    registry.define(f"Fixed{_type}", _draw, static=_static, stateful=True, gradient=None)
 
 
-def _fix_the_noise(ops: list[Operation]) -> None:
-    """From now on the graph draws what JAX does with one fixed key, as the parity test will."""
-    for op in with_inner_ops(ops):
+def _with_fixed_noise(session: Any, fetches: Any, feeds: Any) -> Any:
+    """From now on these fetches draw what JAX does with one key, as the parity test will."""
+    for op in with_inner_ops(Call(session.graph, fetches, feeds).plan.ops):
         if op.type in DRAWS:
             op.type = f"Fixed{op.type}"
+            vars(op).pop("kernel", None)
         elif op.blocks:
             op.attrs["_fixed_noise"] = True  # Code that was compiled before is not for this op.
+    session._calls = {}  # Nor is what was planned before.
+    return fetches
+
+
+def first_moments(port: Port) -> Arrays:
+    """The mean and the spread of what each initializer of the main graph gives."""
+    session, variables = port.programs[0].lowered.run.session, port.variables
+    own = [op for op in variables.ops.values() if op.graph is session.graph]
+    given = {op: variables.values[op.name] for op in own if op.name in port.copied}
+    drawn = [op for op in own if op not in given and variables.kinds[op.name] != "slots"]
+    session = twin(session, given)
+    try:
+        session.run(_with_fixed_noise(session, [op.initializer for op in drawn], {}))
+    except OpError:  # They need one another, or variables that the port lacks.
+        return {}
+    return {op.name: moments(current_value(session, op)) for op in drawn}
 
 
 class Recording:
-    """This changes the graph's random ops, so the program cannot go on afterwards."""
+    """One entry point in several trials. Each has facts, and arrays under its name."""
 
-    def __init__(self, program: Program) -> None:
-        self._program, lowered = program, program.lowered
-        run, inputs = lowered.run, program.inputs.values()
+    def __init__(self, program: Program, variables: Variables) -> None:
+        self._program, self._kinds = program, variables.kinds
+        run, inputs = program.lowered.run, program.inputs
         unfed = [value.tensor for value in inputs if value.tensor not in run.feeds]
         self._feeds = run.feeds | dict(zip(unfed, run.session.run(unfed, run.feeds)))
         self.batch = {value.name: np.asarray(self._feeds[value.tensor]) for value in inputs}
-        self._names = {
-            variable: f"{dicts.root.name}/{lowered.names[variable]}"
-            for dicts in (lowered.params, lowered.state)
-            for variable in dicts.paths
-        }
-        self._first = {variable: current_value(run.session, variable) for variable in self._names}
-        self.variables = {self._names[variable]: x for variable, x in self._first.items()}
-        self._session = twin(run.session, {})
-        self._session._calls = {}  # What was planned before has the old random ops.
+        self._ops = {op.name: op for op in sorted(run.plan.aliases.values(), key=lambda v: v.id)}
+        self._session, self._noise = twin(run.session, {}), np.random.default_rng(0)
         self._forward = {str(i): t for i, t in enumerate(program.predicted) if t is not None}
-        _fix_the_noise(run.plan.ops)
-
-        self.expected = self._observe(self._first)
-        noise = np.random.default_rng(0)
-        others = [self._observe(self._jiggled(noise)) for _ in range(_JIGGLES)]
-        self.slack = {
-            name: np.array(max(_distance(other.get(name), value) for other in others))
-            for name, value in self.expected.items()
-        }
-        for name, value in self._on_half_the_batch().items():
-            self.expected[f"half/{name}"] = np.asarray(value)
-            self.slack[f"half/{name}"] = self.slack[f"forward/{name}"]
-
-    def _jiggled(self, noise: np.random.Generator) -> dict[Operation, np.ndarray]:
-        """The parameters with their last bits changed, to see how far rounding alone carries."""
-        changed = dict(self._first)
-        for variable in self._program.lowered.params.paths:
-            x = changed[variable]
-            step = _JIGGLE * jax.numpy.finfo(x.dtype).eps * noise.choice([-1, 1], x.shape)
-            changed[variable] = (x * (1 + step)).astype(x.dtype)
-        return changed
-
-    def _start_from(self, variables: dict[Operation, np.ndarray]) -> None:
-        self._session = twin(self._session, variables)
-        self._session.run(
-            [slot.initializer for slot in sorted(self._program.lowered.absorbed, key=id)]
-        )
-
-    def _loss_fetches(self, loss: Loss | Tensor) -> dict[str, Any]:
-        if isinstance(loss, Tensor):
-            return {"terms": [[loss]], "grads": {}}
-        first, lowered = loss.derivations[0], self._program.lowered
-        terms = [[y, seed] if is_tensor(seed) else [y] for y, seed in zip(first.ys, first.seeds)]
-        grads = {
-            lowered.names[x.op]: gradient
-            for derivation in loss.derivations
-            for x in derivation.xs
-            for gradient in derivation.terms[x]
-            if x.op in lowered.params.paths
-        }
-        is_plain = all(seed is None or is_tensor(seed) for seed in first.seeds)
-        return {"terms": terms if is_plain else [], "grads": grads}
-
-    def _observe(self, variables: dict[Operation, np.ndarray]) -> Arrays:
-        self._start_from(variables)
-        program, session = self._program, self._session
         fetches = {
             "forward": self._forward,
             "losses": {name: self._loss_fetches(loss) for name, loss in program.losses.items()},
             "outputs": program.outputs,
-            "writes": [op for op in program.lowered.ops if op.written_variables()],
+            "writes": [op for op in run.plan.ops if op.written_variables()],
         }
-        runs = [session.run(fetches, self._feeds) for _ in range(STEPS if program.trains else 1)]
+        self._fetches = _with_fixed_noise(self._session, fetches, self._feeds)
+        self.trials: dict[str, dict[str, Any]] = {}
+        self.arrays: dict[str, Any] = {"values": {}, "slack": {}}
+
+        first = {n: variables.values[n] for n in self._ops if self._kinds[n] != "slots"}
+        self._try("start", first, steps=_STEPS)
+        self._try_another_size(first)
+        for shake in _SHAKES if "params" in map(self._kinds.get, first) else ():
+            with contextlib.suppress(OpError, FloatingPointError):  # Such as a failed check.
+                self._try_resuming(self._shaken(first, shake))
+                break
+
+    # Trials
+
+    def _try(self, name: str, start: Arrays, **facts: Any) -> None:
+        def observed(variables: Arrays) -> Arrays:
+            seen = self._observe(variables, facts["steps"])
+            return {key: thinned(x) for key, x in seen.items()} if facts.get("resumes") else seen
+
+        expected = observed(start)
+        if facts.get("resumes") and not all(np.isfinite(x).all() for x in expected.values()):
+            raise FloatingPointError
+        others = [observed(self._jiggled(start)) for _ in range(_JIGGLES)]
+        self.trials[name], self.arrays["values"][name] = facts, expected
+        self.arrays["slack"][name] = {
+            key: np.array(max(_distance(other.get(key), value) for other in others))
+            for key, value in expected.items()
+        }
+
+    def _try_another_size(self, start: Arrays) -> None:
+        """Half the batch and half the length, as far as the graph leaves them open."""
+        inputs = [value for value in self._program.inputs if value.dims and not value.is_python]
+        batches = {len(self.batch[v.name]) for v in inputs if v.dims and v.dims[0] is None}
+        has_length = any(None in (value.dims or ())[1:2] for value in inputs)
+        for axes in [(0, 1)] * has_length + [(0,)] if self._forward and len(batches) < 2 else ():
+            shapes, feeds = {}, dict(self._feeds)
+            for value in inputs:
+                whole = self.batch[value.name]
+                sizes = [
+                    n // 2 if axis in axes and n >= 4 and fixed is None else n
+                    for axis, (n, fixed) in enumerate(zip(whole.shape, value.dims or ()))
+                ]
+                if tuple(sizes) != whole.shape:
+                    shapes[value.name], feeds[value.tensor] = sizes, whole[(*map(slice, sizes),)]
+            if not shapes:
+                continue
+            self._start_from(start)
+            with contextlib.suppress(OpError):
+                fetches = _with_fixed_noise(self._session, self._forward, feeds)
+                found = flatten({"forward": self._session.run(fetches, feeds)})
+                self.trials["smaller"], self.arrays["values"]["smaller"] = {"shapes": shapes}, found
+                self.arrays["slack"]["smaller"] = {
+                    k: self.arrays["slack"]["start"][k] for k in found
+                }
+                return
+
+    def _try_resuming(self, shaken: Arrays) -> None:
+        """From a checkpoint of other weights, and from that with the step moved on."""
+        self._observe(shaken, _STEPS)
+        saved = {name: current_value(self._session, op) for name, op in self._ops.items()}
+        self._try("resumed", saved, steps=1, resumes=True)
+        self.arrays["checkpoint"] = saved
+        for name, value in shaken.items():
+            if not value.ndim and value.dtype.kind in "if" and saved[name] == value + _STEPS:
+                for step in self._late_steps(self._ops[name]):
+                    moved = saved | {name: np.array(step, value.dtype)}
+                    with contextlib.suppress(OpError, FloatingPointError):
+                        self._try(f"step_{step}", moved, steps=1, resumes=True, moved={name: step})
+
+    def _late_steps(self, counter: Operation) -> Iterator[int]:
+        """Before and after each number that a schedule holds its counter against."""
+        schedule, marks = {counter}, set[int]()
+        for op in with_inner_ops(self._program.lowered.ops):
+            others = [static_value(t) for t in op.inputs if t.op not in schedule]
+            if len(others) < len(op.inputs) and all(x is not None for x in others):
+                schedule.add(op)
+                numbers = (x for x in others if x.dtype.kind in "if" and x.size < _MOST_LATE_STEPS)
+                marks.update(int(n) for x in numbers for n in x.flat if 2 <= n < 2**29)
+        steps = sorted({step for mark in marks for step in (mark // 2, mark + 1, 3 * max(marks))})
+        yield from steps[:: -(len(steps) // _MOST_LATE_STEPS + 1)]
+
+    def _shaken(self, variables: Arrays, shake: float) -> Arrays:
+        """Fresh weights are often so small, or so alike, that they hide a wrong constant."""
+
+        def shaken(x: np.ndarray) -> np.ndarray:
+            spread = shake / math.sqrt(max(math.prod(x.shape[:-1]), 4))
+            return np.asarray(x + spread * self._noise.standard_normal(x.shape), x.dtype)
+
+        return {n: shaken(x) if self._kinds[n] == "params" else x for n, x in variables.items()}
+
+    def _jiggled(self, variables: Arrays) -> Arrays:
+        """The parameters with their last bits changed, to see how far rounding alone carries."""
+
+        def jiggled(x: np.ndarray) -> np.ndarray:
+            step = _JIGGLE * jax.numpy.finfo(x.dtype).eps * self._noise.choice([-1, 1], x.shape)
+            return np.asarray(x * (1 + step), x.dtype)
+
+        return {n: jiggled(x) if self._kinds[n] == "params" else x for n, x in variables.items()}
+
+    # Running the graph
+
+    def _start_from(self, variables: Arrays) -> None:
+        self._session = twin(self._session, {self._ops[n]: x for n, x in variables.items()})
+        self._session.run([op.initializer for n, op in self._ops.items() if n not in variables])
+
+    def _loss_fetches(self, loss: Loss | Tensor) -> dict[str, Any]:
+        if isinstance(loss, Tensor):
+            return {"terms": [[loss]], "grads": {}}
+        first = loss.derivations[0]
+        terms = [[y, seed] if is_tensor(seed) else [y] for y, seed in zip(first.ys, first.seeds)]
+        grads = {
+            x.op.name: gradient
+            for derivation in loss.derivations
+            for x in derivation.xs
+            for gradient in derivation.terms[x]
+            if x.op in self._program.lowered.params.paths
+        }
+        is_plain = all(seed is None or is_tensor(seed) for seed in first.seeds)
+        return {"terms": terms if is_plain else [], "grads": grads}
+
+    def _observe(self, variables: Arrays, steps: int) -> Arrays:
+        self._start_from(variables)
+        session, trains = self._session, self._program.trains
+        runs = [session.run(self._fetches, self._feeds) for _ in range(steps if trains else 1)]
         seen: dict[str, Any] = {"forward": runs[0]["forward"], "losses": runs[0]["losses"]}
         for found in seen["losses"].values():
             if terms := found.pop("terms"):
                 found["value"] = sum(np.sum(functools.reduce(np.multiply, term)) for term in terms)
-        if program.trains:
+        if trains:
             seen["outputs"] = {str(step): run["outputs"] for step, run in enumerate(runs)}
-            for variable, start in variables.items():
-                if current_value(session, variable).shape != start.shape:
+            seen["changes"] = {}
+            for name in (name for name in variables if self._kinds[name] != "slots"):
+                start, end = variables[name], current_value(session, self._ops[name])
+                if end.shape != start.shape:
                     problem = "changes its shape in this run. Choose a later one with --run N."
-                    raise MigrationError.at(variable, problem)
-            seen["trained"] = {
-                name: _without(variables[v], self._first[v], current_value(session, v))
-                for v, name in self._names.items()
-            }
+                    raise MigrationError.at(self._ops[name], problem)
+                seen["changes"][name] = change(start, end)
         return {name: dense(value) for name, value in flatten(seen).items()}
-
-    def _on_half_the_batch(self) -> dict[str, Any]:
-        """Only if the graph itself takes any size of batch."""
-        inputs = [value for value in self._program.inputs.values() if value.dims]
-        sizes = {len(self.batch[value.name]) for value in inputs}
-        if (
-            len(sizes) != 1
-            or min(sizes) < 4
-            or any(value.dims and value.dims[0] for value in inputs)
-        ):
-            return {}
-        half = {value.tensor: self.batch[value.name][: min(sizes) // 2] for value in inputs}
-        self._start_from(self._first)
-        try:
-            return self._session.run(self._forward, self._feeds | half)
-        except OpError:
-            return {}
-
-
-def _without(start: np.ndarray, first: np.ndarray, end: np.ndarray) -> np.ndarray:
-    """Takes the jiggle itself out of a trained value, and leaves its effect on training."""
-    return end if start is first else end - (start - first)
 
 
 def _distance(a: Any, b: np.ndarray) -> float:

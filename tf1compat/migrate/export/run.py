@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from tf1compat.graph.nodes import Operation, Tensor, ancestors, with_inner_ops
-from tf1compat.migrate import trees
+from tf1compat.graph.signatures import signature_of
 from tf1compat.migrate.bridge import MigrationError
-from tf1compat.migrate.export import naming, optimizers, values
+from tf1compat.migrate.export import naming, sizes, values
 from tf1compat.migrate.export.dicts import Dicts
 from tf1compat.migrate.export.lowering import Lowering
 from tf1compat.migrate.export.values import Value, code, given
+from tf1compat.migrate.export.variables import Variables
 from tf1compat.ops.arrays.gathering import IndexedSlices
 from tf1compat.ops.derivatives.gradients import Derivation, Derivations
 from tf1compat.runtime.plan import Plan
@@ -29,6 +30,12 @@ class Run:
     fetches: list[Tensor]
     feeds: dict[Tensor, np.ndarray]
     names: naming.Names
+    piped: list[Tensor] = field(default_factory=list)  # The feeds that came from a pipeline.
+    is_minimized: bool = False  # By SciPy, so that the run gives gradients and changes nothing.
+    number: int = 0
+    purpose: str = ""
+    label: str = ""  # What the program calls its fetches.
+    name: str = ""  # What the user wants its function to be called.
 
 
 @dataclass(eq=False)
@@ -71,23 +78,34 @@ def _deciding(plan: Plan) -> set[Tensor]:
     return sizes | {flag for flag in flags if flag.dtype.is_bool}
 
 
+def _is_a_shape(tensor: Tensor) -> bool:
+    """Whether an op takes it as its shape, as that of a sparse placeholder."""
+    for op in tensor.consumers():
+        signature = signature_of(op.type)
+        names = [argument.name for argument in signature.inputs] if signature else []
+        if any(t is tensor and "shape" in name for t, name in zip(op.inputs, names)):
+            return True
+        if op.type == "Identity" and _is_a_shape(op.outputs[0]):
+            return True
+    return False
+
+
 class LoweredRun(Lowering):
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, variables: Variables) -> None:
         self.run, plan = run, run.plan
-        absorbed, for_optax = optimizers.survey(plan)
-        kinds = trees.collections_of(set(plan.aliases.values()) - absorbed)
-        self.names = run.names.of_variables(kinds)
-        self.params, self.state = (
-            Dicts(role, {v: self.names[v] for v in kinds if (kinds[v] == "params") == trains})
-            for role, trains in (("params", True), ("state", False))
-        )
+        absorbed, for_optax = variables.absorbed, variables.for_optax
+        self.params, self.state = (Dicts(k, variables.of_kind(k, run)) for k in ("params", "state"))
+        self.names = {v: v.name for dicts in (self.params, self.state) for v in dicts.paths}
+        self.labels = {variable: run.names.of_variable(variable) for variable in self.names}
         first = {v: d.leaf(v) for d in (self.params, self.state) for v in d.paths}
-        types = [*(v.attrs["dtype"] for v in kinds), *(tensor.dtype for tensor in run.feeds)]
+        for variable, leaf in first.items():
+            leaf.name = self.labels[variable]
+        types = [*(v.attrs["dtype"] for v in self.names), *(tensor.dtype for tensor in run.feeds)]
         super().__init__(
             first | {variable: given("slot") for variable in absorbed},
             is_wide=any(dtype.name in ("float64", "complex128") for dtype in types),
         )
-        self.first, self.absorbed, self.ops = first, absorbed, plan.ops
+        self.first, self.ops = first, plan.ops
         self.for_optax = {op for op in for_optax if op.inputs[0].variable in self.params.paths}
         self.inputs: dict[Tensor, Value] = {}
         self.reasons: dict[Tensor, Exception] = {}  # For inputs that the program did not feed.
@@ -126,12 +144,19 @@ class LoweredRun(Lowering):
             return Value("PROBLEM", problem=problem)
         dims = (None,) * np.ndim(sample) if tensor.dims is None else tensor.dims
         is_static = dims == () and tensor in self._deciding and not tensor.dtype.is_floating
+        is_shape = (
+            dims and np.ndim(sample) == 1 and tensor in self._deciding and _is_a_shape(tensor)
+        )
         taken = {"params", "state", "key", "opt_state", *(x.name for x in self.inputs.values())}
         name = next(naming.variants(self.run.names.of_input(tensor), taken))
         facts = {"dims": dims, "dtype": tensor.dtype.numpy, "tensor": tensor}
-        self.inputs[tensor] = given("input", name, is_python=is_static, **facts)
+        self.inputs[tensor] = value = given("input", name, is_python=is_static, **facts)
         self.opaque.add(tensor)
-        return self.inputs[tensor]
+        if not is_shape:
+            return value
+        value.is_python = True  # A tuple.
+        items = [code(f"{value}[{i}]", dims=(), dtype=value.dtype) for i in range(len(sample))]
+        return self.described(sizes.from_items(np.array(items), value.dtype), tensor, sample.shape)
 
     def _instead(self, tensor: Tensor, problem: Exception) -> Value:
         op = tensor.op
@@ -146,6 +171,8 @@ class LoweredRun(Lowering):
         if op.type == "PlaceholderWithDefault" and tensor not in self.inputs:
             if value.constant is not None and op.graph.is_feedable(tensor) and not op.block:
                 value = self._input(tensor, value.constant)
+        if op.forward and "lookups" in op.attrs and tensor not in self._gradients:
+            return values.alias(value)  # Most optimizers need only the dense gradient.
         if tensor in self._gradients:
             return self._gradient(tensor, value)
         if tensor in self.targets and not value.problem:
@@ -172,7 +199,7 @@ class LoweredRun(Lowering):
         """Gradients for parameters come from `loss_fn`, unless another loss is made of them."""
         used = derivations_in(self.run.plan)
         behind = [set(ancestors([y.op for y in derivation.ys])) for derivation in used]
-        writes = any(op.written_variables() for op in self.ops)
+        writes = self.run.is_minimized or any(op.written_variables() for op in self.ops)
         for derivation in used:
             reached = [t.op for t, terms in derivation.terms.items() if terms]
             self.differentiated.update(with_inner_ops(reached))

@@ -3,63 +3,32 @@
 from __future__ import annotations
 
 import ast
-import functools
 import re
 from collections.abc import Iterable
-from importlib import resources
 
 from tf1compat.migrate.export import printing, values
 from tf1compat.migrate.export.layout import Definition
+from tf1compat.migrate.export.port import Port
 from tf1compat.migrate.export.program import Program
+from tf1compat.migrate.export.shipping import IMPORTS, helpers, names_in
 from tf1compat.migrate.export.values import Value, code, literal
 
-# Each name that the module may use, in ruff's groups and order.
-_IMPORTS = [
-    {"partial": "from functools import partial", "Path": "from pathlib import Path"},
-    {
-        "jax": "import jax",
-        "jnp": "import jax.numpy as jnp",
-        "np": "import numpy as np",
-        "optax": "import optax",
-        "lax": "from jax import lax",
-    },
-]
 _CONSTANTS = """with np.load(Path(__file__).with_name("constants.npz")) as file:
     CONSTANTS = {name: jnp.asarray(array) for name, array in file.items()}"""
-_UNTYPED = "# mypy: ignore-errors\n\n"
 _WIDE = 'jax.config.update("jax_enable_x64", True)  # The model computes in float64.'
-
-
-def shipped(name: str) -> str:
-    return (
-        (resources.files(f"{__package__}.shipped") / name).read_text("utf-8").replace(_UNTYPED, "")
-    )
-
-
-def _names(tree: ast.AST) -> set[str]:
-    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-
-
-@functools.cache
-def _helpers() -> dict[str, tuple[str, set[str]]]:
-    """Each helper's source, and the names in it."""
-    text, found = shipped("sampling.py") + shipped("helpers.py"), {}
-    for node in ast.parse(text).body:
-        if isinstance(node, ast.FunctionDef | ast.Assign):
-            name = getattr(node, "name", None) or ast.unparse(node.targets[0])  # type: ignore[union-attr]
-            found[name] = str(ast.get_source_segment(text, node)), _names(node)
-    return found
 
 
 def _called(roots: Iterable[Value]) -> set[str]:
     """The module's names that these values use, also by way of helpers."""
-    found = {name for value in values.walk(roots) for name in _names(values.parsed(value.form))}
-    for name, (_, inside) in reversed(_helpers().items()):
-        found |= inside & _helpers().keys() if name in found else set()
+    found = {name for value in values.walk(roots) for name in names_in(values.parsed(value.form))}
+    for name, (_, inside) in reversed(helpers().items()):
+        found |= inside & helpers().keys() if name in found else set()
     return found
 
 
 def described(value: Value) -> str:
+    if value.is_python and value.dims:
+        return "tuple"
     dims = ["batch" if i == 0 and n is None else n or "any" for i, n in enumerate(value.dims or ())]
     return f"{value.dtype}[{', '.join(map(str, dims))}]" if dims else str(value.dtype)
 
@@ -95,29 +64,27 @@ def _decorator(definition: Definition, program: Program, lines: printing.Body) -
     )
 
 
-def model_source(program: Program, origin: str) -> str:
-    is_wide, functions = program.lowered.is_wide, program.definitions
-    roots = [*(f.result for f in functions), *(o.definition for o in program.optimizers)]
-    called = _called(roots)
-    reserved = {*called, *(f.name for f in functions), *(n for group in _IMPORTS for n in group)}
-    for value in program.inputs.values():
-        while value.name in reserved or (
-            value.name in program.inputs and program.inputs[value.name] is not value
-        ):
-            value.name += "_in"
-    blocks = [text for name, (text, _) in _helpers().items() if name in called]
+def model_source(port: Port, origin: str) -> str:
+    functions, entries = port.definitions, {each.entry.name: each for each in port.programs}
+    optimizers = [optimizer for each in port.programs for optimizer in each.optimizers]
+    called = _called([*(f.result for f in functions), *(o.definition for o in optimizers)])
+    reserved = {*called, *(f.name for f in functions), *(n for group in IMPORTS for n in group)}
+    for program in port.programs:
+        for value in program.inputs:
+            while value.name in {*reserved, *(x.name for x in program.inputs if x is not value)}:
+                value.name += "_in"
+    blocks = [text for name, (text, _) in helpers().items() if name in called]
     seen: set[Value] = set()
     for definition in functions:
-        if definition.name == "train_step":
-            blocks += _optimizers(program)
-        body = printing.Body(definition.params, definition.result, {}, reserved, is_wide)
+        body = printing.Body(definition.params, definition.result, {}, reserved, port.is_wide)
         lines = body.definition(definition.name, doc=_docstring(definition, seen))
-        blocks.append("\n".join([*_decorator(definition, program, body), *lines]))
-    settings = [_WIDE] * is_wide + [_CONSTANTS] * bool(program.constants)
-    used = _names(ast.parse("\n".join([*settings, *blocks])))
-    imports = (
-        "\n".join(line for name, line in group.items() if name in used) for group in _IMPORTS
-    )
+        if entered := entries.get(definition.name):
+            blocks += _optimizers(entered, port.is_wide)
+            lines[:0] = _decorator(definition, entered, body)
+        blocks.append("\n".join(lines))
+    settings = [_WIDE] * port.is_wide + [_CONSTANTS] * bool(port.constants)
+    used = names_in(ast.parse("\n".join([*settings, *blocks])))
+    imports = ("\n".join(line for name, line in group.items() if name in used) for group in IMPORTS)
     title = re.sub(r"[^\w .()-]", "_", origin)[:50]
     head = "\n\n".join(
         filter(None, [f'"""{title}, ported from TensorFlow 1."""', *imports, *settings])
@@ -126,10 +93,10 @@ def model_source(program: Program, origin: str) -> str:
     return head + gap + "\n\n\n".join(blocks) + "\n"
 
 
-def _optimizers(program: Program) -> list[str]:
+def _optimizers(program: Program, is_wide: bool) -> list[str]:
     lines = []
     for optimizer in program.optimizers:
-        body = printing.Body([], optimizer.definition, {}, (), program.lowered.is_wide)
+        body = printing.Body([], optimizer.definition, {}, (), is_wide)
         lines += printing.commented(optimizer.definition.comment, "")
         lines += printing.wrapped(
             f"{optimizer.name} = ", body.expression(optimizer.definition), "", ""
@@ -139,6 +106,9 @@ def _optimizers(program: Program) -> list[str]:
         each = ast.parse(
             ", ".join(f"{o.name}.init(params)" for o in program.optimizers), mode="eval"
         )
-        lines = ["def init_opt_state(params):", *printing.wrapped("return ", each.body, "", "    ")]
+        lines = [
+            f"def init_{program.prefix}opt_state(params):",
+            *printing.wrapped("return ", each.body, "", "    "),
+        ]
         blocks.append("\n".join(lines))
     return blocks

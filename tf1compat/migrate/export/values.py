@@ -10,11 +10,12 @@ Text from the user's graph enters only through `literal`, so it never becomes co
 from __future__ import annotations
 
 import ast
+import contextlib
 import dataclasses
 import functools
 import itertools
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,9 +24,10 @@ import numpy as np
 from tf1compat.graph.nodes import Operation, Tensor
 from tf1compat.graph.shapes import Dims
 
-ALIAS, DEF = "_0", "DEF(_0)"
+ALIAS, DEF, LOOP = "_0", "DEF(_0)", "LOOP"
 _serials = itertools.count()
 _mentioned: dict[int, Value] = {}
+_paths: list[Any] = [None]
 
 
 def _operator(form: str) -> Callable[..., Value]:
@@ -53,6 +55,7 @@ class Value:
 
     op: Operation | None = None
     tensor: Tensor | None = None
+    path: Any = field(default_factory=lambda: _paths[-1])  # The invocations that it comes from.
     name: str = ""  # Gets a line of its own, under this name.
     hint: str = ""  # The name to use if it needs one.
     comment: str = ""
@@ -117,6 +120,15 @@ def code(text: str | Value, **facts: Any) -> Value:
         if is_member and (i := slot(node.value)) is not None and args[i].dims == ():  # type: ignore[attr-defined]
             args[i] = array(args[i])
     return Value(form, tuple(args), is_python=_is_python(parsed(form), args), **facts)
+
+
+@contextlib.contextmanager
+def made_in(path: tuple[Any, ...]) -> Iterator[None]:
+    _paths.append(path)
+    try:
+        yield
+    finally:
+        _paths.pop()
 
 
 def forget_mentions() -> None:
@@ -290,13 +302,13 @@ def consumers(roots: Iterable[Value]) -> dict[Value, list[Value]]:
     return found
 
 
-def same(a: Value, b: Value) -> bool:
+def same(a: Value, b: Value, up_to_keys: bool = False) -> bool:
     """Whether two values are spelled alike."""
     pending, seen = [(a, b)], set()
     while pending:
         a, b = pair = pending.pop()
         if a is not b and pair not in seen:
-            is_unique = a.role or b.role or a.form == "SUBKEY"
+            is_unique = a.role or b.role or (a.form == "SUBKEY" and not up_to_keys)
             if is_unique or a.form != b.form or len(a.args) != len(b.args):
                 return False
             seen.add(pair)

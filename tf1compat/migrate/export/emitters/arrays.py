@@ -77,7 +77,7 @@ def _reshape(op: Operation, x: Value, shape: Value) -> Any:
     if x.dims and len(wanted) == x.rank and shapes.is_full(x.dims[1:]):
         if tuple(wanted[1:]) == x.dims[1:]:
             return x
-    if shape.form == "_0.shape":
+    if shape.form == "_0.shape" and op.inputs[1].op.type != "Pack":
         return f"{x}.reshape({shape})"
     if None not in wanted and 0 not in wanted and not isinstance(x.index, str):
         items = [-1, *wanted[1:]] if wanted[0] != 1 or set(wanted) == {1} else items

@@ -100,6 +100,9 @@ def scan(
 def _scan(op: Operation, run: Any, *inputs: Value, body: Block, carried: int, reverse: bool) -> Any:
     if any(tensor.op.type.startswith("Array") for tensor in op.inputs[:carried]):
         raise Unwritable("it carries a TensorArray")
+    # dynamic_rnn's bound only saves time: beyond it, the body keeps its state and gives zeros.
+    if op.attrs.get("bounded") and op.written_variables():
+        raise Unwritable("its cell changes a variable, and data decides how often")
     first, sequences = (
         [*inputs[:carried], *_held(op, run)],
         [*inputs[carried : len(body.params)]],

@@ -9,7 +9,7 @@ from tf1compat.migrate.export import sizes
 from tf1compat.migrate.export.emitters import random
 from tf1compat.migrate.export.emitters.patterns import Match, idiom, match
 from tf1compat.migrate.export.emitters.table import options
-from tf1compat.migrate.export.values import Value, code, listed, place, same, type_name
+from tf1compat.migrate.export.values import Value, code, listed, literal, place, same, type_name
 
 UNIFORM = "Add(Mul((unit := RandomUniform(shape)), Sub(high, low)), low)"
 
@@ -83,7 +83,8 @@ def _variance(m: Match) -> Any:
     if m.axes.known is None or m.axes.known != m.again.known or not inner.attrs.get("keep_dims"):
         return None
     keep = options(keepdims=(m.op.attrs["keep_dims"], False))
-    return code(f"jnp.var({m.x}, axis={sizes.static(m.axes)}{keep})", hint="variance")
+    axes = literal(m.axes.constant.item()) if m.axes.constant.size == 1 else sizes.static(m.axes)
+    return code(f"jnp.var({m.x}, axis={axes}{keep})", hint="variance")
 
 
 @idiom("DivNoNan((total := Sum(losses, _)), (count := Sum(BroadcastTo(1, shape), _)))")

@@ -10,6 +10,16 @@ from jax import lax
 # Layers
 
 
+def numbered(params, stem):
+    """The scopes `stem`0, `stem`1 and so on, however many there are."""
+    numbers = (name.removeprefix(stem) for name in params if name.startswith(stem))
+    return [params[stem + n] for n in sorted(filter(str.isdigit, numbers), key=int)]
+
+
+def repeat(stem, count, init, key):
+    return {f"{stem}{i}": init(jax.random.fold_in(key, i)) for i in range(count)}
+
+
 def dense(params, x):
     return x @ params["kernel"] + params["bias"]
 
@@ -100,12 +110,15 @@ def batch_norm(params, state, x, training, momentum=0.99, epsilon=1e-3, ddof=0):
         mean, variance = jnp.mean(x, axes), jnp.var(x, axes)
         # For images, TF1 keeps the average of the unbiased variance: ddof=1.
         batch = {"moving_mean": mean, "moving_variance": jnp.var(x, axes, ddof=ddof)}
-        state = optax.incremental_update(batch, state, 1 - momentum)
+        averages = {name: state[name] for name in batch}
+        state = state | optax.incremental_update(batch, averages, 1 - momentum)
     scale = params.get("gamma", 1) * lax.rsqrt(variance + epsilon)
     return (x - mean) * scale + params.get("beta", 0), state
 
 
-def dropout(key, x, rate, shape=None):
+def dropout(key, x, rate, shape=None, training=True):
+    if not training:
+        return x
     keep = jax.random.uniform(key, shape or x.shape, x.dtype) >= rate
     return jnp.where(keep, x / (1 - rate), 0)
 
@@ -255,3 +268,18 @@ def only(optimizer, names):
         {True: optimizer, False: optax.set_to_zero()},
         lambda params: jax.tree.map_with_path(is_trained, params),
     )
+
+
+def update_each(update, params, grads, state, slots, names=None):
+    """Applies `update(param, grad, *slots)` to the parameters with these last names."""
+    params, state = dict(params), dict(state)
+    for name, param in params.items():
+        if isinstance(param, dict):
+            inner = param, grads[name], state[name], slots, names
+            params[name], state[name] = update_each(update, *inner)
+        elif names is None or name in names:
+            params[name], *new = update(
+                param, grads[name], *map(state[name].get, slots)
+            )
+            state[name] = state[name] | dict(zip(slots, new))
+    return params, state
