@@ -113,10 +113,15 @@ class Recording:
             raise FloatingPointError
         others = [observed(self._jiggled(start)) for _ in range(_JIGGLES)]
         self.trials[name], self.arrays["values"][name] = facts, expected
-        self.arrays["slack"][name] = {
-            key: np.array(max(_distance(other.get(key), value) for other in others))
+        slack = {
+            key: max(_distance(other.get(key), value) for other in others)
             for key, value in expected.items()
         }
+        for variable, x in start.items():  # A tiny step may or may not move the last bit.
+            if (key := f"changes/{variable}") in slack and x.dtype.kind == "f":
+                bits = np.spacing(thinned(x) if facts.get("resumes") else x)
+                slack[key] = max(slack[key], _distance(bits, 0 * bits) / 10)
+        self.arrays["slack"][name] = slack
 
     def _try_another_size(self, start: Arrays) -> None:
         """Half the batch and half the length, as far as the graph leaves them open."""

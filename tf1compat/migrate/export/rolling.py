@@ -6,6 +6,7 @@ same outer values, its own values, those of the round before, and new inputs, it
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import re
 from collections import defaultdict
@@ -171,6 +172,8 @@ def _restacked(value: Value) -> Value:
         return value
     if [(row.args[:1], row.index) for row in rows] != [((whole,), i) for i in range(whole.size)]:
         return value
+    if len(re.findall(r"_\d", value.form)) != len(value.args) or len(value.args) > len(rows) + 1:
+        return value  # A row comes twice, or there are numbers among them.
     x, axis = whole.args[0], next((arg.form for arg in value.args if arg.is_python), "0")
     if kind == "jnp.stack":
         text = f"{x}" if axis == "0" else f"jnp.moveaxis({x}, 0, {axis})"
@@ -180,6 +183,19 @@ def _restacked(value: Value) -> Value:
         text = f"jnp.concatenate({x}, axis={axis})"
     new = code(text)
     return dataclasses.replace(value, form=new.form, args=new.args)
+
+
+def _time_major(value: Value) -> Value:
+    """All the time steps of an array, stacked in order."""
+    is_stack = re.fullmatch(r"jnp\.stack\(\[[_\d, ]+\]\)", value.form)
+    if not is_stack or value.form.count("_") != len(value.args):
+        return value
+    if not all(batch_major(step) and step.dims is not None for step in value.args):
+        return value
+    with contextlib.suppress(_NoScan):
+        new = _stacked(value.args, value)
+        return dataclasses.replace(value, form=new.form, args=new.args)
+    return value
 
 
 def _indexed(value: Value) -> Value:
@@ -205,4 +221,6 @@ def _rolled_once(roots: Sequence[Value]) -> list[Value] | None:
 def roll(roots: Sequence[Value]) -> list[Value]:
     while rolled := _rolled_once(roots):
         roots = rolled
+    # Some RNNs are scans in the graph already, between a stack and an unstack.
+    roots = values.rewrite(roots, {}, lambda value: _restacked(_time_major(value)))
     return values.rewrite(roots, {}, _indexed)

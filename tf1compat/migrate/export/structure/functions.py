@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import itertools
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from typing import Any
 
@@ -170,7 +170,7 @@ def _innermost(roots: Sequence[Value], callers: Sequence[Definition]) -> Iterato
         owners = (i for i, own in enumerate(reached) if value in own)
         groups[value.path[-1], free[value] & points, *owners].append(value)
     alike: dict[Hashable, list[Piece]] = defaultdict(list)
-    shares = {}
+    shares, parts = {}, Counter(invocation for invocation, *_ in groups)
     for (invocation, _, *users), members in groups.items():
         if not any(callers[i].is_jitted for i in users):
             piece = Piece(invocation, members, used, roots)
@@ -184,7 +184,8 @@ def _innermost(roots: Sequence[Value], callers: Sequence[Definition]) -> Iterato
         if others and first.size >= _SMALLEST_SHARED + (not first.invocation.is_function):
             yield sorted([first, *others], key=lambda piece: piece.outputs[0].serial)
         elif is_named and not others and first.size >= _SMALLEST_ALONE:
-            yield from [[first]] * (shares[first] < _NEARLY_ALL)
+            # A part of a function would not deserve its name.
+            yield from [[first]] * (shares[first] < _NEARLY_ALL and parts[first.invocation] == 1)
 
 
 def _replaced(roots: Sequence[Value], changes: dict[Value, Value]) -> list[Value]:
@@ -198,12 +199,10 @@ def _replaced(roots: Sequence[Value], changes: dict[Value, Value]) -> list[Value
             pending += missing
         elif pending.pop() not in new:
             args = tuple(new[arg] for arg in needed)
-            is_same = args == value.args
-            new[value] = (
-                args[0]
-                if value in changes
-                else (value if is_same else dataclasses.replace(value, args=args))
-            )
+            if value in changes:
+                new[value] = args[0]
+            else:
+                new[value] = value if args == value.args else dataclasses.replace(value, args=args)
     return [new[root] for root in roots]
 
 

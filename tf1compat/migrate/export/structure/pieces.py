@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from typing import Any
 
+from tf1compat.graph.nodes import Tensor
 from tf1compat.migrate.export import values
 from tf1compat.migrate.export.calls import Invocation
 from tf1compat.migrate.export.values import Value, place, walk
@@ -26,7 +27,7 @@ def is_computed(value: Value) -> bool:
 def known_as(value: Value, names: Mapping[str, Any]) -> str:
     """The Python variable that holds this tensor or this number."""
     for name, thing in names.items():
-        while getattr(getattr(thing, "op", None), "type", "") == "Identity":
+        while isinstance(thing, Tensor) and thing.op.type == "Identity":
             if thing is value.tensor:
                 break
             thing = thing.op.inputs[0]
