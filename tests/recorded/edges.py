@@ -20,6 +20,11 @@ def padded_conv(padding):
     return tf.nn.conv2d(f(1, 3, 3, 1), full(1, 1, 1, 1), [1, 1, 1, 1], padding)
 
 
+def first_piece(lengths):
+    array = tf.TensorArray(tf.float32, 2).split(full(4), fed(lengths, shape=[2]))
+    return tf.reduce_sum(array.read(0))
+
+
 CASES = dict(
     re2_syntax=lambda: [
         tf.regex_replace([*map(tf.compat.as_bytes, TEXTS)], p, "_") for p in PATTERNS
@@ -80,4 +85,11 @@ CASES = dict(
     shared_queues_differ=lambda: [
         tf.FIFOQueue(capacity, tf.float32, shared_name="q").size() for capacity in (2, 3)
     ],
+    matmul_of_mixed_widths=lambda: tf.matmul(tf.cast(tf.eye(2), tf.bfloat16), tf.eye(2) / 3),
+    matrix_as_axes=lambda: tf.reduce_sum(f(2, 2), [[0], [1]]),
+    scatter_text=lambda: tf.scatter_nd([[2], [0], [2]], fed(["a", "b", "a"], shape=[3]), [4]),
+    scatter_short_updates=lambda: tf.scatter_nd_update(tf.Variable([[1, 2]]), [[0]], [1]),
+    join_with_too_many_ids=lambda: tf.strings.unsorted_segment_join(["a"], [0, 0], 1),
+    split_evenly=lambda: first_piece([2, 2]),
+    split_unevenly=lambda: first_piece([1, 3]),
 )

@@ -114,12 +114,15 @@ def outcome(name, options):
         scaffolding.is_testing = True
         signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS[options.command], 1)
         try:
+            if getattr(case, "__unittest_skip__", False):
+                raise unittest.SkipTest
             case.setUpClass()
-            case.debug()
+            case.setUp()
+            case.addCleanup(case.tearDown)
+            getattr(case, method)()
         finally:
             signal.setitimer(signal.ITIMER_PROF, 0)
             scaffolding.is_testing = False
-            case._outcome = None
             case.doCleanups()
     except (Exception, TooSlow, scaffolding.PrivateName) as error:
         frames = traceback.extract_tb(error.__traceback__)

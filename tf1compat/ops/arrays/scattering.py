@@ -63,6 +63,11 @@ def _scatter_nd(xp: Any, base: Array, indices: Array, updates: Array, how: str) 
     return scattered(xp, base, checked_index(xp, indices, base.shape), updates, how)
 
 
+def _onto_zeros(xp: Any, indices: Array, updates: Array, shape: Array) -> Array:
+    zeros = xp.full(shape.tolist(), b"" if updates.dtype == object else 0, updates.dtype)
+    return _scatter_nd(xp, zeros, indices, updates, "add")
+
+
 def _scatter_nd_shape(indices: Tensor, updates: Tensor, shape: Tensor) -> Dims:
     rules.check_rank(1, updates)
     if 0 in (rules.from_vector(shape) or ()) and shapes.count(indices.dims):
@@ -73,9 +78,7 @@ def _scatter_nd_shape(indices: Tensor, updates: Tensor, shape: Tensor) -> Dims:
 
 define(
     "ScatterNd",
-    lambda xp, indices, updates, shape: _scatter_nd(
-        xp, xp.zeros(shape.tolist(), updates.dtype), indices, updates, "add"
-    ),
+    _onto_zeros,
     _scatter_nd_shape,
     static=[2],
 )
@@ -88,14 +91,14 @@ def scatter_nd(
     return apply("ScatterNd", indices, updates, shape, name=name)
 
 
-def _tensor_scatter_shape(tensor: Tensor, indices: Tensor, updates: Tensor) -> Dims:
+def updated_shape(tensor: Tensor, indices: Tensor, updates: Tensor) -> Dims:
     _check_updates(tensor.dims, indices.dims, updates.dims)
     return tensor.dims
 
 
 def _tensor_scatter(kind: str, how: str, done: str) -> Callable[..., Tensor]:
     op_type = f"TensorScatter{kind}"
-    define(op_type, lambda xp, x, at, new: _scatter_nd(xp, x, at, new, how), _tensor_scatter_shape)
+    define(op_type, lambda xp, x, at, new: _scatter_nd(xp, x, at, new, how), updated_shape)
 
     def build(tensor: TensorLike, indices: Any, updates: Any, name: str | None = None) -> Tensor:
         return apply(op_type, tensor, indices, updates, name=name)

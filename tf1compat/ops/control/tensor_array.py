@@ -116,6 +116,13 @@ def _split(xp: Any, array: Items, value: Array, lengths: Array) -> Items:
     return Items(xp.split(value, np.cumsum(lengths)[:-1].tolist()), array.grows)
 
 
+def _evenly_split(xp: Any, value: Array, lengths: Array) -> Array:
+    require(lengths.sum() == len(value), "Expected sum of lengths to be equal to values.shape[0]")
+    require((lengths == lengths[:1]).all(), "Pieces of several lengths need infer_shape=False.")
+    return value
+
+
+define("EvenlySplit", _evenly_split, rules.same, gradient=ordering.pass_gradients)
 define("ArrayNew", _new, static=[0], stateful=True, gradient=None)
 define("ArrayScatter", _scatter)
 define("ArrayGather", _gather)
@@ -225,9 +232,12 @@ class TensorArray:
 
     def split(self, value: TensorLike, lengths: TensorLike, name: Any = None) -> TensorArray:
         value, lengths = convert_to_tensor(value, self.dtype), convert_to_tensor(lengths)
+        distinct = {*(rules.known(lengths) or ())}
+        element = value.dims and (distinct.pop() if len(distinct) == 1 else None, *value.dims[1:])
         if self.flow.dtype is dtypes.variant:
-            element = value.dims and (None, *value.dims[1:])
             return self._changed("ArraySplit", name or "TensorArraySplit", element, value, lengths)
+        with value.graph.counted_as(0):
+            (value,) = record("EvenlySplit", [value, lengths], [self.dtype]).outputs
         rows = joining.concat([[shaping.size(lengths), -1], shaping.shape(value)[1:]], 0)
         return self.unstack(shaping.reshape(value, rows), name)
 

@@ -65,7 +65,6 @@ define(
 )
 
 
-@declare(ignores="a_is_sparse b_is_sparse")
 def matmul(
     a: TensorLike,
     b: TensorLike,
@@ -87,6 +86,10 @@ def matmul(
             a = elementwise.conj(a) if transpose_a else a
             b = elementwise.conj(b) if transpose_b else b
             return apply("BatchMatMulV2", a, b, adj_x=flip_a, adj_y=flip_b, name=scope)
+        kinds, is_hinted = {x.dtype.base_dtype.name for x in (a, b)}, a_is_sparse or b_is_sparse
+        if kinds == {"bfloat16", "float32"} or (is_hinted and kinds == {"bfloat16"}):
+            with a.graph.counted_as(0):
+                a, b = elementwise.to_float(a), elementwise.to_float(b)
         a = elementwise.conj(a) if adjoint_a else a
         b = elementwise.conj(b) if adjoint_b else b
         return apply("MatMul", a, b, transpose_a=flip_a, transpose_b=flip_b, name=scope)
@@ -204,11 +207,6 @@ def einsum(equation: str, *inputs: TensorLike, name: str | None = None) -> Tenso
         return apply("Einsum", [result, *rest], equation=f"{','.join([term, *terms])}->{output}")
 
 
-def _widened(x: Tensor) -> Tensor:
-    with x.graph.counted_as(0):
-        return elementwise.cast(x, "float32") if x.dtype.base_dtype.name == "bfloat16" else x
-
-
 @declare(ignores="a_is_sparse b_is_sparse")
 def sparse_matmul(
     a: TensorLike,
@@ -220,6 +218,4 @@ def sparse_matmul(
     name: str | None = None,
 ) -> Tensor:
     """`matmul` of two dense matrices that may hold many zeros."""
-    with name_scope(name, "SparseMatMul", [a, b]) as scope:
-        a, b = (convert_to_tensor(x, None, label, "float32") for x, label in ((a, "a"), (b, "b")))
-        return matmul(_widened(a), _widened(b), transpose_a, transpose_b, name=scope)
+    return matmul(a, b, transpose_a, transpose_b, a_is_sparse=True, name=name or "SparseMatMul")

@@ -27,6 +27,8 @@ def chosen_axes(axes: Any, rank: int) -> tuple[int, ...]:
 
 
 def reduced_shape(x: Tensor, axes: Tensor, *, keep_dims: bool = False) -> Dims:
+    if isinstance(axes, Tensor) and (axes.rank or 0) > 1:  # A run takes any rank.
+        raise ValueError(f"Shape must be at most rank 1 but is rank {axes.rank}")
     return reduced_dims(rules.ranked(x), rules.known(axes), keep_dims)
 
 

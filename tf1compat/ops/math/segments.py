@@ -66,7 +66,7 @@ def _reduce(xp: Any, data: Array, ids: Array, size: int, kind: str) -> Array:
     return scattered(np, ones, ids, data, "multiply") if xp is np else _products(ones, ids, data)
 
 
-def _unsorted_shape(data: Tensor, ids: Tensor, count: Tensor) -> Dims:
+def unsorted_shape(data: Tensor, ids: Tensor, count: Tensor) -> Dims:
     leading = rules.ranked(ids)
     dims = rules.ranked(data, at_least=len(leading))
     shapes.merge(dims[: len(leading)], leading)
@@ -79,7 +79,7 @@ def _unsorted(kind: str) -> Callable[..., Tensor]:
     def kernel(xp: Any, data: Array, ids: Array, count: Array) -> Array:
         return _reduce(xp, data, ids, count.item(), kind)
 
-    define(op_type, kernel, _unsorted_shape, static=[2])
+    define(op_type, kernel, unsorted_shape, static=[2])
 
     def build(data: Any, segment_ids: Any, num_segments: Any, name: Any = None) -> Tensor:
         if kind not in ("Mean", "SqrtN"):

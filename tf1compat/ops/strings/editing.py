@@ -19,7 +19,7 @@ from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
 from tf1compat.ops.arrays import shaping, sources
-from tf1compat.ops.math import reductions
+from tf1compat.ops.math import reductions, segments
 from tf1compat.ops.sparsity.sparse import SparseTensor, rows_to_sparse
 from tf1compat.ops.strings.mapping import as_bytes, as_text, define_each, each
 
@@ -76,12 +76,7 @@ def _segment_join(x: Array, ids: Array, count: Array, *, separator: str) -> Arra
     return np.stack(joined)
 
 
-define(
-    "UnsortedSegmentJoin",
-    _segment_join,
-    lambda x, ids, count: (rules.known(count), *rules.ranked(x)[len(rules.ranked(ids)) :]),
-    host=True,
-)
+define("UnsortedSegmentJoin", _segment_join, segments.unsorted_shape, host=True)
 
 
 def unsorted_segment_join(

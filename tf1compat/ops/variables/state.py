@@ -158,7 +158,8 @@ def _scatter_nd(op_type: str, how: str) -> Callable[..., Tensor]:
         )
         ref.scatter(scattering.checked_index(xp, indices, dims), updates, how)
 
-    define_update(f"{op_type} Resource{op_type}", kernel, overwrites=how == "set")
+    both = f"{op_type} Resource{op_type}"
+    define_update(both, kernel, scattering.updated_shape, overwrites=how == "set")
     return _scatter_builder(op_type, how, "slices at the positions in `indices`")
 
 
