@@ -104,6 +104,7 @@ define(
 
 
 def bucketize(input: TensorLike, boundaries: Any, name: str | None = None) -> Tensor:
+    """For each element, how many of the sorted boundaries it has reached."""
     if list(boundaries) != sorted(boundaries):
         raise ValueError("Expected sorted boundaries")
     return apply("Bucketize", input, boundaries=boundaries, name=name)
