@@ -8,6 +8,10 @@ import tf1compat as _tf
 from tf1compat import errors as errors
 from tf1compat.launcher.installation import install as install
 import absl.flags as _absl_flags
+import keras_preprocessing.image as _keras_preprocessing_image
+import keras_preprocessing.sequence as _keras_preprocessing_sequence
+import keras_preprocessing.text as _keras_preprocessing_text
+import tf1compat.api.keras_packages as _api_keras_packages
 import tf1compat.api.version as _api_version
 import tf1compat.errors as _errors
 import tf1compat.formats.events as _formats_events
@@ -83,25 +87,38 @@ import tf1compat.library.image.geometry as _library_image_geometry
 import tf1compat.library.image.measures as _library_image_measures
 import tf1compat.library.keras.activations as _library_keras_activations
 import tf1compat.library.keras.backend as _library_keras_backend
+import tf1compat.library.keras.batches as _library_keras_batches
 import tf1compat.library.keras.by_name as _library_keras_by_name
+import tf1compat.library.keras.callbacks as _library_keras_callbacks
 import tf1compat.library.keras.cells as _library_keras_cells
+import tf1compat.library.keras.confusion as _library_keras_confusion
 import tf1compat.library.keras.constraints as _library_keras_constraints
 import tf1compat.library.keras.convolution as _library_keras_convolution
 import tf1compat.library.keras.core as _library_keras_core
+import tf1compat.library.keras.cudnn as _library_keras_cudnn
+import tf1compat.library.keras.datasets as _library_keras_datasets
 import tf1compat.library.keras.engine as _library_keras_engine
+import tf1compat.library.keras.estimator as _library_keras_estimator
+import tf1compat.library.keras.files as _library_keras_files
+import tf1compat.library.keras.hdf5 as _library_keras_hdf5
 import tf1compat.library.keras.initializers as _library_keras_initializers
 import tf1compat.library.keras.losses as _library_keras_losses
 import tf1compat.library.keras.merge as _library_keras_merge
+import tf1compat.library.keras.metrics as _library_keras_metrics
 import tf1compat.library.keras.models as _library_keras_models
 import tf1compat.library.keras.network as _library_keras_network
 import tf1compat.library.keras.noise as _library_keras_noise
 import tf1compat.library.keras.normalization as _library_keras_normalization
+import tf1compat.library.keras.optimizer as _library_keras_optimizer
+import tf1compat.library.keras.optimizers as _library_keras_optimizers
 import tf1compat.library.keras.phase as _library_keras_phase
 import tf1compat.library.keras.pooling as _library_keras_pooling
 import tf1compat.library.keras.preprocessing as _library_keras_preprocessing
+import tf1compat.library.keras.progress as _library_keras_progress
 import tf1compat.library.keras.recurrent as _library_keras_recurrent
 import tf1compat.library.keras.regularizers as _library_keras_regularizers
 import tf1compat.library.keras.reshaping as _library_keras_reshaping
+import tf1compat.library.keras.schedules as _library_keras_schedules
 import tf1compat.library.keras.settings as _library_keras_settings
 import tf1compat.library.keras.spec as _library_keras_spec
 import tf1compat.library.layers.base as _library_layers_base
@@ -621,6 +638,7 @@ class _tf_contrib_image:
     translate = _ops_image_warping.translate
 
 class _tf_keras_activations:
+    deserialize = _library_keras_by_name.activation
     elu = _library_keras_activations.elu
     exponential = _library_keras_activations.exponential
     get = _library_keras_by_name.activation
@@ -628,11 +646,118 @@ class _tf_keras_activations:
     linear = _library_keras_activations.linear
     relu = _library_keras_activations.relu
     selu = _library_keras_activations.selu
+    serialize = _library_keras_by_name.serialize
     sigmoid = _library_keras_activations.sigmoid
     softmax = _library_keras_activations.softmax
     softplus = _library_keras_activations.softplus
     softsign = _library_keras_activations.softsign
     tanh = _library_keras_activations.tanh
+
+class _tf_keras_applications_densenet:
+    DenseNet121 = _api_keras_packages.densenet__DenseNet121
+    DenseNet169 = _api_keras_packages.densenet__DenseNet169
+    DenseNet201 = _api_keras_packages.densenet__DenseNet201
+    decode_predictions = _api_keras_packages.densenet__decode_predictions
+    preprocess_input = _api_keras_packages.densenet__preprocess_input
+
+class _tf_keras_applications_imagenet_utils:
+    decode_predictions = _api_keras_packages.imagenet_utils__decode_predictions
+    preprocess_input = _api_keras_packages.imagenet_utils__preprocess_input
+
+class _tf_keras_applications_inception_resnet_v2:
+    InceptionResNetV2 = _api_keras_packages.inception_resnet_v2__InceptionResNetV2
+    decode_predictions = _api_keras_packages.inception_resnet_v2__decode_predictions
+    preprocess_input = _api_keras_packages.inception_resnet_v2__preprocess_input
+
+class _tf_keras_applications_inception_v3:
+    InceptionV3 = _api_keras_packages.inception_v3__InceptionV3
+    decode_predictions = _api_keras_packages.inception_v3__decode_predictions
+    preprocess_input = _api_keras_packages.inception_v3__preprocess_input
+
+class _tf_keras_applications_mobilenet:
+    MobileNet = _api_keras_packages.mobilenet__MobileNet
+    decode_predictions = _api_keras_packages.mobilenet__decode_predictions
+    preprocess_input = _api_keras_packages.mobilenet__preprocess_input
+
+class _tf_keras_applications_mobilenet_v2:
+    MobileNetV2 = _api_keras_packages.mobilenet_v2__MobileNetV2
+    decode_predictions = _api_keras_packages.mobilenet_v2__decode_predictions
+    preprocess_input = _api_keras_packages.mobilenet_v2__preprocess_input
+
+class _tf_keras_applications_nasnet:
+    NASNetLarge = _api_keras_packages.nasnet__NASNetLarge
+    NASNetMobile = _api_keras_packages.nasnet__NASNetMobile
+    decode_predictions = _api_keras_packages.nasnet__decode_predictions
+    preprocess_input = _api_keras_packages.nasnet__preprocess_input
+
+class _tf_keras_applications_resnet:
+    ResNet101 = _api_keras_packages.resnet__ResNet101
+    ResNet152 = _api_keras_packages.resnet__ResNet152
+    ResNet50 = _api_keras_packages.resnet__ResNet50
+    decode_predictions = _api_keras_packages.resnet__decode_predictions
+    preprocess_input = _api_keras_packages.resnet__preprocess_input
+
+class _tf_keras_applications_resnet50:
+    ResNet101 = _api_keras_packages.resnet__ResNet101
+    ResNet152 = _api_keras_packages.resnet__ResNet152
+    ResNet50 = _api_keras_packages.resnet__ResNet50
+    decode_predictions = _api_keras_packages.resnet__decode_predictions
+    preprocess_input = _api_keras_packages.resnet__preprocess_input
+
+class _tf_keras_applications_resnet_v2:
+    ResNet101V2 = _api_keras_packages.resnet_v2__ResNet101V2
+    ResNet152V2 = _api_keras_packages.resnet_v2__ResNet152V2
+    ResNet50V2 = _api_keras_packages.resnet_v2__ResNet50V2
+    decode_predictions = _api_keras_packages.resnet_v2__decode_predictions
+    preprocess_input = _api_keras_packages.resnet_v2__preprocess_input
+
+class _tf_keras_applications_vgg16:
+    VGG16 = _api_keras_packages.vgg16__VGG16
+    decode_predictions = _api_keras_packages.vgg16__decode_predictions
+    preprocess_input = _api_keras_packages.vgg16__preprocess_input
+
+class _tf_keras_applications_vgg19:
+    VGG19 = _api_keras_packages.vgg19__VGG19
+    decode_predictions = _api_keras_packages.vgg19__decode_predictions
+    preprocess_input = _api_keras_packages.vgg19__preprocess_input
+
+class _tf_keras_applications_xception:
+    Xception = _api_keras_packages.xception__Xception
+    decode_predictions = _api_keras_packages.xception__decode_predictions
+    preprocess_input = _api_keras_packages.xception__preprocess_input
+
+class _tf_keras_applications:
+    DenseNet121 = _api_keras_packages.densenet__DenseNet121
+    DenseNet169 = _api_keras_packages.densenet__DenseNet169
+    DenseNet201 = _api_keras_packages.densenet__DenseNet201
+    InceptionResNetV2 = _api_keras_packages.inception_resnet_v2__InceptionResNetV2
+    InceptionV3 = _api_keras_packages.inception_v3__InceptionV3
+    MobileNet = _api_keras_packages.mobilenet__MobileNet
+    MobileNetV2 = _api_keras_packages.mobilenet_v2__MobileNetV2
+    NASNetLarge = _api_keras_packages.nasnet__NASNetLarge
+    NASNetMobile = _api_keras_packages.nasnet__NASNetMobile
+    ResNet101 = _api_keras_packages.resnet__ResNet101
+    ResNet101V2 = _api_keras_packages.resnet_v2__ResNet101V2
+    ResNet152 = _api_keras_packages.resnet__ResNet152
+    ResNet152V2 = _api_keras_packages.resnet_v2__ResNet152V2
+    ResNet50 = _api_keras_packages.resnet__ResNet50
+    ResNet50V2 = _api_keras_packages.resnet_v2__ResNet50V2
+    VGG16 = _api_keras_packages.vgg16__VGG16
+    VGG19 = _api_keras_packages.vgg19__VGG19
+    Xception = _api_keras_packages.xception__Xception
+    densenet = _tf_keras_applications_densenet
+    imagenet_utils = _tf_keras_applications_imagenet_utils
+    inception_resnet_v2 = _tf_keras_applications_inception_resnet_v2
+    inception_v3 = _tf_keras_applications_inception_v3
+    mobilenet = _tf_keras_applications_mobilenet
+    mobilenet_v2 = _tf_keras_applications_mobilenet_v2
+    nasnet = _tf_keras_applications_nasnet
+    resnet = _tf_keras_applications_resnet
+    resnet50 = _tf_keras_applications_resnet50
+    resnet_v2 = _tf_keras_applications_resnet_v2
+    vgg16 = _tf_keras_applications_vgg16
+    vgg19 = _tf_keras_applications_vgg19
+    xception = _tf_keras_applications_xception
 
 class _tf_keras_backend:
     abs = _ops_math_elementwise.abs_
@@ -667,6 +792,7 @@ class _tf_keras_backend:
     eval = _library_keras_backend.get_value
     exp = _ops_math_elementwise.exp
     expand_dims = _library_keras_backend.expand_dims
+    eye = _library_keras_backend.eye
     flatten = _library_keras_backend.flatten
     floatx = _library_keras_settings.floatx
     function = _library_keras_backend.function
@@ -683,9 +809,11 @@ class _tf_keras_backend:
     in_top_k = _ops_nn_ranking.in_top_k
     in_train_phase = _library_keras_backend.in_train_phase
     int_shape = _library_keras_engine.int_shape
+    is_keras_tensor = _library_keras_backend.is_keras_tensor
     is_sparse = _ops_sparsity_sparse.is_sparse
     l2_normalize = _ops_nn_normalization.l2_normalize
     learning_phase = _library_keras_phase.learning_phase
+    learning_phase_scope = _library_keras_phase.learning_phase_scope
     less = _ops_math_elementwise.less
     less_equal = _ops_math_elementwise.less_equal
     log = _ops_math_elementwise.log
@@ -726,7 +854,7 @@ class _tf_keras_backend:
     sigmoid = _library_keras_activations.sigmoid
     sign = _ops_math_elementwise.sign
     sin = _ops_math_elementwise.sin
-    softmax = _library_keras_activations.softmax
+    softmax = _library_keras_backend.softmax
     softplus = _library_keras_activations.softplus
     softsign = _library_keras_activations.softsign
     sparse_categorical_crossentropy = _library_keras_losses.sparse_entropies
@@ -752,7 +880,18 @@ class _tf_keras_backend:
     zeros_like = _ops_arrays_sources.zeros_like
 
 class _tf_keras_callbacks:
-    ...
+    BaseLogger = _library_keras_callbacks.BaseLogger
+    CSVLogger = _library_keras_callbacks.CSVLogger
+    Callback = _library_keras_callbacks.Callback
+    EarlyStopping = _library_keras_callbacks.EarlyStopping
+    History = _library_keras_callbacks.History
+    LambdaCallback = _library_keras_callbacks.LambdaCallback
+    LearningRateScheduler = _library_keras_callbacks.LearningRateScheduler
+    ModelCheckpoint = _library_keras_callbacks.ModelCheckpoint
+    ProgbarLogger = _library_keras_callbacks.ProgbarLogger
+    ReduceLROnPlateau = _library_keras_callbacks.ReduceLROnPlateau
+    TensorBoard = _library_keras_callbacks.TensorBoard
+    TerminateOnNaN = _library_keras_callbacks.TerminateOnNaN
 
 class _tf_keras_constraints:
     Constraint = _library_keras_constraints.Constraint
@@ -760,21 +899,51 @@ class _tf_keras_constraints:
     MinMaxNorm = _library_keras_constraints.MinMaxNorm
     NonNeg = _library_keras_constraints.NonNeg
     UnitNorm = _library_keras_constraints.UnitNorm
+    deserialize = _library_keras_by_name.constraint
     get = _library_keras_by_name.constraint
     max_norm = _library_keras_constraints.MaxNorm
     min_max_norm = _library_keras_constraints.MinMaxNorm
     non_neg = _library_keras_constraints.NonNeg
+    serialize = _library_keras_by_name.serialize
     unit_norm = _library_keras_constraints.UnitNorm
+
+class _tf_keras_datasets_boston_housing:
+    load_data = _library_keras_datasets.load_boston_housing
+
+class _tf_keras_datasets_cifar10:
+    load_data = _library_keras_datasets.load_cifar10
+
+class _tf_keras_datasets_cifar100:
+    load_data = _library_keras_datasets.load_cifar100
 
 class _tf_keras_datasets_fashion_mnist:
     load_data = _library_learn_mnist.load_fashion_data
 
+class _tf_keras_datasets_imdb:
+    get_word_index = _library_keras_datasets.imdb_word_index
+    load_data = _library_keras_datasets.load_imdb
+
 class _tf_keras_datasets_mnist:
     load_data = _library_learn_mnist.load_data
 
+class _tf_keras_datasets_reuters:
+    get_word_index = _library_keras_datasets.reuters_word_index
+    load_data = _library_keras_datasets.load_reuters
+
 class _tf_keras_datasets:
+    boston_housing = _tf_keras_datasets_boston_housing
+    cifar10 = _tf_keras_datasets_cifar10
+    cifar100 = _tf_keras_datasets_cifar100
     fashion_mnist = _tf_keras_datasets_fashion_mnist
+    imdb = _tf_keras_datasets_imdb
     mnist = _tf_keras_datasets_mnist
+    reuters = _tf_keras_datasets_reuters
+
+class _tf_keras_estimator:
+    model_to_estimator = _library_keras_estimator.model_to_estimator
+
+class _tf_keras_experimental:
+    CosineDecay = _library_keras_schedules.CosineDecay
 
 class _tf_keras_initializers:
     Constant = _library_variables_initializers.Constant
@@ -788,6 +957,7 @@ class _tf_keras_initializers:
     VarianceScaling = _library_variables_initializers.VarianceScaling
     Zeros = _library_variables_initializers.Zeros
     constant = _library_variables_initializers.Constant
+    deserialize = _library_keras_by_name.initializer
     get = _library_keras_by_name.initializer
     glorot_normal = _library_variables_initializers.GlorotNormal
     glorot_uniform = _library_variables_initializers.GlorotUniform
@@ -801,6 +971,7 @@ class _tf_keras_initializers:
     orthogonal = _library_variables_initializers.Orthogonal
     random_normal = _library_keras_initializers.RandomNormal
     random_uniform = _library_keras_initializers.RandomUniform
+    serialize = _library_keras_by_name.serialize
     truncated_normal = _library_keras_initializers.TruncatedNormal
     uniform = _library_keras_initializers.RandomUniform
     zeros = _library_variables_initializers.Zeros
@@ -834,6 +1005,8 @@ class _tf_keras_layers:
     Cropping1D = _library_keras_reshaping.Cropping1D
     Cropping2D = _library_keras_reshaping.Cropping2D
     Cropping3D = _library_keras_reshaping.Cropping3D
+    CuDNNGRU = _library_keras_cudnn.CuDNNGRU
+    CuDNNLSTM = _library_keras_cudnn.CuDNNLSTM
     Dense = _library_keras_core.Dense
     DepthwiseConv2D = _library_keras_convolution.DepthwiseConv2D
     Dot = _library_keras_merge.Dot
@@ -906,33 +1079,45 @@ class _tf_keras_layers:
     add = _library_keras_merge.add
     average = _library_keras_merge.average
     concatenate = _library_keras_merge.concatenate
+    deserialize = _library_keras_by_name.layer
     dot = _library_keras_merge.dot
     maximum = _library_keras_merge.maximum
     minimum = _library_keras_merge.minimum
     multiply = _library_keras_merge.multiply
+    serialize = _library_keras_by_name.serialize
     subtract = _library_keras_merge.subtract
 
 class _tf_keras_losses:
     BinaryCrossentropy = _library_keras_losses.BinaryCrossentropy
     CategoricalCrossentropy = _library_keras_losses.CategoricalCrossentropy
+    CategoricalHinge = _library_keras_losses.CategoricalHinge
+    CosineSimilarity = _library_keras_losses.CosineSimilarity
     Hinge = _library_keras_losses.Hinge
     Huber = _library_keras_losses.Huber
     KLD = _library_keras_losses.kullback_leibler_divergence
     KLDivergence = _library_keras_losses.KLDivergence
+    LogCosh = _library_keras_losses.LogCosh
     Loss = _library_keras_losses.Loss
     MAE = _library_keras_losses.mean_absolute_error
     MAPE = _library_keras_losses.mean_absolute_percentage_error
     MSE = _library_keras_losses.mean_squared_error
     MSLE = _library_keras_losses.mean_squared_logarithmic_error
     MeanAbsoluteError = _library_keras_losses.MeanAbsoluteError
+    MeanAbsolutePercentageError = _library_keras_losses.MeanAbsolutePercentageError
     MeanSquaredError = _library_keras_losses.MeanSquaredError
+    MeanSquaredLogarithmicError = _library_keras_losses.MeanSquaredLogarithmicError
+    Poisson = _library_keras_losses.Poisson
+    Reduction = _library_keras_losses.Reduction
     SparseCategoricalCrossentropy = _library_keras_losses.SparseCategoricalCrossentropy
+    SquaredHinge = _library_keras_losses.SquaredHinge
     binary_crossentropy = _library_keras_losses.binary_crossentropy
     categorical_crossentropy = _library_keras_losses.categorical_crossentropy
     categorical_hinge = _library_keras_losses.categorical_hinge
     cosine = _library_keras_losses.cosine_similarity
     cosine_proximity = _library_keras_losses.cosine_similarity
     cosine_similarity = _library_keras_losses.cosine_similarity
+    deserialize = _library_keras_by_name.loss
+    get = _library_keras_by_name.loss
     hinge = _library_keras_losses.hinge
     kld = _library_keras_losses.kullback_leibler_divergence
     kullback_leibler_divergence = _library_keras_losses.kullback_leibler_divergence
@@ -946,15 +1131,52 @@ class _tf_keras_losses:
     mse = _library_keras_losses.mean_squared_error
     msle = _library_keras_losses.mean_squared_logarithmic_error
     poisson = _library_keras_losses.poisson
+    serialize = _library_keras_by_name.serialize
     sparse_categorical_crossentropy = _library_keras_losses.sparse_categorical_crossentropy
     squared_hinge = _library_keras_losses.squared_hinge
 
 class _tf_keras_metrics:
+    AUC = _library_keras_confusion.AUC
+    Accuracy = _library_keras_metrics.Accuracy
+    BinaryAccuracy = _library_keras_metrics.BinaryAccuracy
+    BinaryCrossentropy = _library_keras_metrics.BinaryCrossentropy
+    CategoricalAccuracy = _library_keras_metrics.CategoricalAccuracy
+    CategoricalCrossentropy = _library_keras_metrics.CategoricalCrossentropy
+    CategoricalHinge = _library_keras_metrics.CategoricalHinge
+    CosineSimilarity = _library_keras_metrics.CosineSimilarity
+    FalseNegatives = _library_keras_confusion.FalseNegatives
+    FalsePositives = _library_keras_confusion.FalsePositives
+    Hinge = _library_keras_metrics.Hinge
     KLD = _library_keras_losses.kullback_leibler_divergence
+    KLDivergence = _library_keras_metrics.KLDivergence
+    LogCoshError = _library_keras_metrics.LogCoshError
     MAE = _library_keras_losses.mean_absolute_error
     MAPE = _library_keras_losses.mean_absolute_percentage_error
     MSE = _library_keras_losses.mean_squared_error
     MSLE = _library_keras_losses.mean_squared_logarithmic_error
+    Mean = _library_keras_metrics.Mean
+    MeanAbsoluteError = _library_keras_metrics.MeanAbsoluteError
+    MeanAbsolutePercentageError = _library_keras_metrics.MeanAbsolutePercentageError
+    MeanIoU = _library_keras_confusion.MeanIoU
+    MeanMetricWrapper = _library_keras_metrics.MeanMetricWrapper
+    MeanRelativeError = _library_keras_metrics.MeanRelativeError
+    MeanSquaredError = _library_keras_metrics.MeanSquaredError
+    MeanSquaredLogarithmicError = _library_keras_metrics.MeanSquaredLogarithmicError
+    Metric = _library_keras_metrics.Metric
+    Poisson = _library_keras_metrics.Poisson
+    Precision = _library_keras_confusion.Precision
+    Recall = _library_keras_confusion.Recall
+    RootMeanSquaredError = _library_keras_metrics.RootMeanSquaredError
+    SensitivityAtSpecificity = _library_keras_confusion.SensitivityAtSpecificity
+    SparseCategoricalAccuracy = _library_keras_metrics.SparseCategoricalAccuracy
+    SparseCategoricalCrossentropy = _library_keras_metrics.SparseCategoricalCrossentropy
+    SparseTopKCategoricalAccuracy = _library_keras_metrics.SparseTopKCategoricalAccuracy
+    SpecificityAtSensitivity = _library_keras_confusion.SpecificityAtSensitivity
+    SquaredHinge = _library_keras_metrics.SquaredHinge
+    Sum = _library_keras_metrics.Sum
+    TopKCategoricalAccuracy = _library_keras_metrics.TopKCategoricalAccuracy
+    TrueNegatives = _library_keras_confusion.TrueNegatives
+    TruePositives = _library_keras_confusion.TruePositives
     binary_accuracy = _library_keras_losses.binary_accuracy
     binary_crossentropy = _library_keras_losses.binary_crossentropy
     categorical_accuracy = _library_keras_losses.categorical_accuracy
@@ -963,6 +1185,8 @@ class _tf_keras_metrics:
     cosine = _library_keras_losses.cosine_similarity
     cosine_proximity = _library_keras_losses.cosine_similarity
     cosine_similarity = _library_keras_losses.cosine_similarity
+    deserialize = _library_keras_by_name.metric
+    get = _library_keras_by_name.metric
     hinge = _library_keras_losses.hinge
     kld = _library_keras_losses.kullback_leibler_divergence
     kullback_leibler_divergence = _library_keras_losses.kullback_leibler_divergence
@@ -976,41 +1200,105 @@ class _tf_keras_metrics:
     mse = _library_keras_losses.mean_squared_error
     msle = _library_keras_losses.mean_squared_logarithmic_error
     poisson = _library_keras_losses.poisson
+    serialize = _library_keras_by_name.serialize
     sparse_categorical_accuracy = _library_keras_losses.sparse_categorical_accuracy
     sparse_categorical_crossentropy = _library_keras_losses.sparse_categorical_crossentropy
+    sparse_top_k_categorical_accuracy = _library_keras_losses.sparse_top_k_categorical_accuracy
     squared_hinge = _library_keras_losses.squared_hinge
     top_k_categorical_accuracy = _library_keras_losses.top_k_categorical_accuracy
 
 class _tf_keras_models:
     Model = _library_keras_models.Model
     Sequential = _library_keras_models.Sequential
+    clone_model = _library_keras_models.clone_model
+    load_model = _library_keras_hdf5.load_model
+    model_from_config = _library_keras_by_name.layer
+    model_from_json = _library_keras_models.model_from_json
+    model_from_yaml = _library_keras_models.model_from_yaml
+    save_model = _library_keras_models.save_model
+
+class _tf_keras_optimizers_schedules:
+    ExponentialDecay = _library_keras_schedules.ExponentialDecay
+    InverseTimeDecay = _library_keras_schedules.InverseTimeDecay
+    LearningRateSchedule = _library_keras_schedules.LearningRateSchedule
+    PiecewiseConstantDecay = _library_keras_schedules.PiecewiseConstantDecay
+    PolynomialDecay = _library_keras_schedules.PolynomialDecay
+    deserialize = _library_keras_by_name.schedule
+    serialize = _library_keras_by_name.serialize
 
 class _tf_keras_optimizers:
-    ...
+    Adadelta = _library_keras_optimizers.Adadelta
+    Adagrad = _library_keras_optimizers.Adagrad
+    Adam = _library_keras_optimizers.Adam
+    Adamax = _library_keras_optimizers.Adamax
+    Ftrl = _library_keras_optimizers.Ftrl
+    Nadam = _library_keras_optimizers.Nadam
+    Optimizer = _library_keras_optimizer.Optimizer
+    RMSprop = _library_keras_optimizers.RMSprop
+    SGD = _library_keras_optimizers.SGD
+    deserialize = _library_keras_by_name.optimizer
+    get = _library_keras_by_name.optimizer
+    schedules = _tf_keras_optimizers_schedules
+    serialize = _library_keras_by_name.serialize
+
+class _tf_keras_preprocessing_image:
+    DirectoryIterator = _keras_preprocessing_image.DirectoryIterator
+    ImageDataGenerator = _api_keras_packages.ImageDataGenerator
+    Iterator = _keras_preprocessing_image.Iterator
+    NumpyArrayIterator = _keras_preprocessing_image.NumpyArrayIterator
+    apply_affine_transform = _keras_preprocessing_image.apply_affine_transform
+    apply_brightness_shift = _keras_preprocessing_image.apply_brightness_shift
+    apply_channel_shift = _keras_preprocessing_image.apply_channel_shift
+    array_to_img = _api_keras_packages.array_to_img
+    img_to_array = _api_keras_packages.img_to_array
+    load_img = _keras_preprocessing_image.load_img
+    random_brightness = _keras_preprocessing_image.random_brightness
+    random_channel_shift = _keras_preprocessing_image.random_channel_shift
+    random_rotation = _keras_preprocessing_image.random_rotation
+    random_shear = _keras_preprocessing_image.random_shear
+    random_shift = _keras_preprocessing_image.random_shift
+    random_zoom = _keras_preprocessing_image.random_zoom
+    save_img = _api_keras_packages.save_img
 
 class _tf_keras_preprocessing_sequence:
+    TimeseriesGenerator = _keras_preprocessing_sequence.TimeseriesGenerator
+    make_sampling_table = _keras_preprocessing_sequence.make_sampling_table
     pad_sequences = _library_keras_preprocessing.pad_sequences
+    skipgrams = _keras_preprocessing_sequence.skipgrams
 
 class _tf_keras_preprocessing_text:
-    Tokenizer = _library_keras_preprocessing.Tokenizer
-    hashing_trick = _library_keras_preprocessing.hashing_trick
-    one_hot = _library_keras_preprocessing.one_hot
-    text_to_word_sequence = _library_keras_preprocessing.text_to_word_sequence
+    Tokenizer = _keras_preprocessing_text.Tokenizer
+    hashing_trick = _keras_preprocessing_text.hashing_trick
+    one_hot = _keras_preprocessing_text.one_hot
+    text_to_word_sequence = _keras_preprocessing_text.text_to_word_sequence
+    tokenizer_from_json = _keras_preprocessing_text.tokenizer_from_json
 
 class _tf_keras_preprocessing:
+    image = _tf_keras_preprocessing_image
     sequence = _tf_keras_preprocessing_sequence
     text = _tf_keras_preprocessing_text
 
 class _tf_keras_regularizers:
     L1L2 = _library_keras_regularizers.L1L2
     Regularizer = _library_keras_regularizers.Regularizer
+    deserialize = _library_keras_by_name.regularizer
     get = _library_keras_by_name.regularizer
     l1 = _library_keras_regularizers.l1
     l1_l2 = _library_keras_regularizers.l1_l2
     l2 = _library_keras_regularizers.l2
+    serialize = _library_keras_by_name.serialize
 
 class _tf_keras_utils:
+    CustomObjectScope = _library_keras_by_name.CustomObjectScope
+    Progbar = _library_keras_progress.Progbar
+    Sequence = _library_keras_batches.Sequence
+    custom_object_scope = _library_keras_by_name.CustomObjectScope
+    deserialize_keras_object = _library_keras_by_name.deserialize_keras_object
+    get_custom_objects = _library_keras_by_name.get_custom_objects
+    get_file = _library_keras_files.get_file
+    get_source_inputs = _library_keras_network.get_source_inputs
     normalize = _library_keras_preprocessing.normalize
+    serialize_keras_object = _library_keras_by_name.serialize
     to_categorical = _library_keras_preprocessing.to_categorical
 
 class _tf_contrib_keras_api_keras:
@@ -1018,10 +1306,13 @@ class _tf_contrib_keras_api_keras:
     Model = _library_keras_models.Model
     Sequential = _library_keras_models.Sequential
     activations = _tf_keras_activations
+    applications = _tf_keras_applications
     backend = _tf_keras_backend
     callbacks = _tf_keras_callbacks
     constraints = _tf_keras_constraints
     datasets = _tf_keras_datasets
+    estimator = _tf_keras_estimator
+    experimental = _tf_keras_experimental
     initializers = _tf_keras_initializers
     layers = _tf_keras_layers
     losses = _tf_keras_losses
@@ -1068,6 +1359,7 @@ class _tf_contrib_keras_backend:
     eval = _library_keras_backend.get_value
     exp = _ops_math_elementwise.exp
     expand_dims = _library_keras_backend.expand_dims
+    eye = _library_keras_backend.eye
     flatten = _library_keras_backend.flatten
     floatx = _library_keras_settings.floatx
     function = _library_keras_backend.function
@@ -1084,9 +1376,11 @@ class _tf_contrib_keras_backend:
     in_top_k = _ops_nn_ranking.in_top_k
     in_train_phase = _library_keras_backend.in_train_phase
     int_shape = _library_keras_engine.int_shape
+    is_keras_tensor = _library_keras_backend.is_keras_tensor
     is_sparse = _ops_sparsity_sparse.is_sparse
     l2_normalize = _ops_nn_normalization.l2_normalize
     learning_phase = _library_keras_phase.learning_phase
+    learning_phase_scope = _library_keras_phase.learning_phase_scope
     less = _ops_math_elementwise.less
     less_equal = _ops_math_elementwise.less_equal
     log = _ops_math_elementwise.log
@@ -1127,7 +1421,7 @@ class _tf_contrib_keras_backend:
     sigmoid = _library_keras_activations.sigmoid
     sign = _ops_math_elementwise.sign
     sin = _ops_math_elementwise.sin
-    softmax = _library_keras_activations.softmax
+    softmax = _library_keras_backend.softmax
     softplus = _library_keras_activations.softplus
     softsign = _library_keras_activations.softsign
     sparse_categorical_crossentropy = _library_keras_losses.sparse_entropies
@@ -1181,6 +1475,8 @@ class _tf_contrib_keras_layers:
     Cropping1D = _library_keras_reshaping.Cropping1D
     Cropping2D = _library_keras_reshaping.Cropping2D
     Cropping3D = _library_keras_reshaping.Cropping3D
+    CuDNNGRU = _library_keras_cudnn.CuDNNGRU
+    CuDNNLSTM = _library_keras_cudnn.CuDNNLSTM
     Dense = _library_keras_core.Dense
     DepthwiseConv2D = _library_keras_convolution.DepthwiseConv2D
     Dot = _library_keras_merge.Dot
@@ -1253,15 +1549,23 @@ class _tf_contrib_keras_layers:
     add = _library_keras_merge.add
     average = _library_keras_merge.average
     concatenate = _library_keras_merge.concatenate
+    deserialize = _library_keras_by_name.layer
     dot = _library_keras_merge.dot
     maximum = _library_keras_merge.maximum
     minimum = _library_keras_merge.minimum
     multiply = _library_keras_merge.multiply
+    serialize = _library_keras_by_name.serialize
     subtract = _library_keras_merge.subtract
 
 class _tf_contrib_keras_models:
     Model = _library_keras_models.Model
     Sequential = _library_keras_models.Sequential
+    clone_model = _library_keras_models.clone_model
+    load_model = _library_keras_hdf5.load_model
+    model_from_config = _library_keras_by_name.layer
+    model_from_json = _library_keras_models.model_from_json
+    model_from_yaml = _library_keras_models.model_from_yaml
+    save_model = _library_keras_models.save_model
 
 class _tf_contrib_keras:
     Input = _library_keras_network.Input
@@ -1269,10 +1573,13 @@ class _tf_contrib_keras:
     Sequential = _library_keras_models.Sequential
     activations = _tf_keras_activations
     api = _tf_contrib_keras_api
+    applications = _tf_keras_applications
     backend = _tf_contrib_keras_backend
     callbacks = _tf_keras_callbacks
     constraints = _tf_keras_constraints
     datasets = _tf_keras_datasets
+    estimator = _tf_keras_estimator
+    experimental = _tf_keras_experimental
     initializers = _tf_keras_initializers
     layers = _tf_contrib_keras_layers
     losses = _tf_keras_losses
@@ -3112,10 +3419,13 @@ class _tf_keras:
     Model = _library_keras_models.Model
     Sequential = _library_keras_models.Sequential
     activations = _tf_keras_activations
+    applications = _tf_keras_applications
     backend = _tf_keras_backend
     callbacks = _tf_keras_callbacks
     constraints = _tf_keras_constraints
     datasets = _tf_keras_datasets
+    estimator = _tf_keras_estimator
+    experimental = _tf_keras_experimental
     initializers = _tf_keras_initializers
     layers = _tf_keras_layers
     losses = _tf_keras_losses

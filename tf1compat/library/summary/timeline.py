@@ -15,6 +15,7 @@ class Timeline:
     def __init__(self, step_stats: Any, graph: Any = None) -> None:
         self._step_stats = step_stats
 
+    @declare(ignores="show_dataflow show_memory")
     def generate_chrome_trace_format(
         self, show_dataflow: Any = True, show_memory: Any = False
     ) -> str:
