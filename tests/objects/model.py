@@ -18,8 +18,11 @@ def build():
     y = keras_cell(cell(y, y)[0][None])
     optimizer = tf.train.AdamOptimizer(0.1)
     step = optimizer.minimize(y)
+    second = tf.keras.optimizers.SGD(0.1, 0.5)
+    net.apart = tf.Variable(3.0, use_resource=True)
+    step = [step, second.minimize(lambda: net.apart**2, [net.apart])]
     objects = {"net": net, "stack": stack, "cell": cell, "lstm": keras_cell, "template": template}
-    return tf.train.Checkpoint(optimizer=optimizer, **objects), step
+    return tf.train.Checkpoint(optimizer=optimizer, second=second, **objects), step
 
 
 if __name__ == "__main__":

@@ -7,7 +7,8 @@ from typing import Any
 
 from tf1compat.formats import protos
 from tf1compat.library.keras.engine import KerasLayer
-from tf1compat.library.keras.models import Model
+from tf1compat.library.keras.models import Sequential
+from tf1compat.library.keras.optimizer import Optimizer as KerasOptimizer
 from tf1compat.library.layers.base import Layer
 from tf1compat.library.objects.module import Trackable
 from tf1compat.library.train.optimizer import Optimizer
@@ -15,11 +16,13 @@ from tf1compat.library.variables.templates import Template
 from tf1compat.library.variables.variable import Variable
 
 _VALUE = "VARIABLE_VALUE"
+_BOOKKEEPING = ("_trainable_weights", "_non_trainable_weights", "_layers", "_calls")
+_OPTIMIZERS = Optimizer, KerasOptimizer
 
 
 def is_followed(value: Any) -> bool:
     """Tuples are not, as in TensorFlow 1.15."""
-    return isinstance(value, Variable | Trackable | KerasLayer | Optimizer | Template | list | dict)
+    return isinstance(value, (Variable, Trackable, KerasLayer, Template, list, dict, *_OPTIMIZERS))
 
 
 def _named_within(scope: Any, variables: list[Variable]) -> dict[str, Variable]:
@@ -30,7 +33,7 @@ def _named_within(scope: Any, variables: list[Variable]) -> dict[str, Variable]:
 
 def _listed_layers(model: Any) -> Iterator[tuple[str, Any]]:
     weighted = 0
-    for index, layer in enumerate(model.layers):
+    for index, layer in enumerate(model._layers):
         if layer.weights:
             yield f"layer_with_weights-{weighted}", layer
             weighted += 1
@@ -49,18 +52,18 @@ def _edges(owner: Any) -> Mapping[Any, Any]:
             return _named_within(owner.variable_scope, owner.made)
         case Optimizer():
             return dict(sorted((name, v) for (name, _), v in owner._non_slot_dict.items()))
+        case KerasOptimizer():
+            counters = {"iter": owner._iterations, "_m_cache": getattr(owner, "_product", None)}
+            return counters | owner._hyper
         case KerasLayer():
             own = owner._trainable_weights + owner._non_trainable_weights
             edges: dict[str, Any] = _named_within(getattr(owner, "_scope", None), own)
             if isinstance(owner, Layer):
                 return edges
-            if isinstance(owner, Model) and owner.inputs:
+            if isinstance(owner, Sequential) or getattr(owner, "_is_graph_network", False):
                 edges.update(_listed_layers(owner))
             return edges | {k: v for k, v in vars(owner).items() if k not in _BOOKKEEPING}
     return vars(owner)
-
-
-_BOOKKEEPING = ("_trainable_weights", "_non_trainable_weights", "_layers", "_calls")
 
 
 def children(owner: Any) -> dict[str, Any]:
@@ -69,7 +72,7 @@ def children(owner: Any) -> dict[str, Any]:
 
 def slots(owner: Any) -> Iterator[tuple[str, Any, Variable]]:
     """For an optimizer: each slot's name, the op of the variable that it serves, and the slot."""
-    for name in owner.get_slot_names() if isinstance(owner, Optimizer) else ():
+    for name in owner.get_slot_names() if isinstance(owner, _OPTIMIZERS) else ():
         yield from ((name, op, slot) for op, slot in owner._slots[name].items())
 
 
