@@ -186,6 +186,7 @@ import tf1compat.library.saving.reading as _library_saving_reading
 import tf1compat.library.saving.saved_model as _library_saving_saved_model
 import tf1compat.library.saving.saver as _library_saving_saver
 import tf1compat.library.saving.signatures as _library_saving_signatures
+import tf1compat.library.saving.transforms as _library_saving_transforms
 import tf1compat.library.summary.recording as _library_summary_recording
 import tf1compat.library.summary.summaries as _library_summary_summaries
 import tf1compat.library.summary.writer as _library_summary_writer
@@ -236,6 +237,7 @@ import tf1compat.ops.image.codecs as _ops_image_codecs
 import tf1compat.ops.image.colors as _ops_image_colors
 import tf1compat.ops.image.resizing as _ops_image_resizing
 import tf1compat.ops.image.warping as _ops_image_warping
+import tf1compat.ops.io.audio as _ops_io_audio
 import tf1compat.ops.io.batches as _ops_io_batches
 import tf1compat.ops.io.csv as _ops_io_csv
 import tf1compat.ops.io.files as _ops_io_files
@@ -328,6 +330,10 @@ class _tf_app_flags:
 class _tf_app:
     flags = _tf_app_flags
     run = _library_platform_flags.run
+
+class _tf_audio:
+    decode_wav = _ops_io_audio.decode_wav
+    encode_wav = _ops_io_audio.encode_wav
 
 class _tf_autograph_experimental:
     do_not_convert = _library_v2_functions.do_not_convert
@@ -3273,6 +3279,7 @@ class _tf_image:
     adjust_jpeg_quality = _library_image_colors.adjust_jpeg_quality
     adjust_saturation = _library_image_colors.adjust_saturation
     central_crop = _library_image_geometry.central_crop
+    combined_non_max_suppression = _ops_image_boxes.combined_non_max_suppression
     convert_image_dtype = _library_image_colors.convert_image_dtype
     crop_and_resize = _ops_image_resizing.crop_and_resize
     crop_to_bounding_box = _library_image_geometry.crop_to_bounding_box
@@ -4172,6 +4179,12 @@ class _tf_test:
     main = _library_platform_testing.main
     mock = _library_platform_testing.absltest.mock
 
+class _tf_tools_graph_transforms:
+    TransformGraph = _library_saving_transforms.TransformGraph
+
+class _tf_tools:
+    graph_transforms = _tf_tools_graph_transforms
+
 class _tf_tpu:
     CrossShardOptimizer = _library_estimator_tpu.CrossShardOptimizer
 
@@ -4411,6 +4424,7 @@ assign_sub = _ops_variables_state.assign_sub
 atan = _ops_math_elementwise.atan
 atan2 = _ops_math_special.atan2
 atanh = _ops_math_elementwise.atanh
+audio = _tf_audio
 autograph = _tf_autograph
 batch_cholesky = _ops_math_linalg.cholesky
 batch_cholesky_solve = _ops_math_linalg.cholesky_solve
@@ -4853,6 +4867,7 @@ to_double = _ops_math_elementwise.to_double
 to_float = _ops_math_elementwise.to_float
 to_int32 = _ops_math_elementwise.to_int32
 to_int64 = _ops_math_elementwise.to_int64
+tools = _tf_tools
 tpu = _tf_tpu
 trace = _ops_math_diagonals.trace
 train = _tf_train
