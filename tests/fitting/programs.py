@@ -163,6 +163,27 @@ def metrics():
     return K.get_session().run(results), [metric.name for metric in chosen]
 
 
+def backend():
+    image, row = K.constant(X.reshape(1, 2, 6, 3)), K.softmax(K.constant(X.reshape(2, 6, 3)))
+    kernel, vector = K.constant(Y.reshape(2, 2, 3, 2)), K.constant([0.5, 2.0])
+    results = [
+        K.conv2d(K.spatial_2d_padding(image), kernel, (1, 2), "same"),
+        K.conv1d(K.temporal_padding(row), kernel[0], 1, "causal", None, 2),
+        K.resize_images(K.pool2d(image, (2, 2), pool_mode="avg"), 2, 1, "channels_last"),
+        K.bias_add(K.constant(Y.reshape(2, 2, 6)), vector, "channels_first"),
+        K.batch_normalization(K.constant(Y), vector, vector, None, vector),
+        K.ctc_batch_cost(K.constant([[0, 1], [1, 0]]), row, [[6], [4]], [[2], [1]]),
+        K.ctc_decode(row, [6, 3]),
+    ]
+    return K.get_session().run(results)
+
+
+def one_batch():
+    model = keras.Sequential([L.Dense(2), L.GaussianNoise(1.0), L.Dropout(0.5)])
+    model.compile("sgd", "mse")
+    return model.fit(X, Y, epochs=2, **QUIET).history
+
+
 def estimator():
     def data():
         return tf.data.Dataset.from_tensor_slices(({"dense_input": X}, Y)).batch(6)
@@ -177,7 +198,7 @@ def to_store():
     """A model with most of what a file must describe."""
     words, state, shared = keras.Input([3], name="words"), keras.Input([2]), L.Dense(2, "elu")
     x = L.ZeroPadding1D()(L.Embedding(4, 2, embeddings_regularizer="l2")(words))
-    x = L.Conv1D(2, 2, kernel_initializer="he_normal", kernel_constraint=None)(x)
+    x = L.SeparableConv1D(2, 2, depthwise_initializer="he_normal")(x)
     x = L.GRU(2)(L.Bidirectional(L.SimpleRNN(1, return_sequences=True))(x), initial_state=state)
     inner = keras.Sequential([L.BatchNormalization(input_shape=[2]), L.ReLU(2.0)])
     model = keras.Model([words, state], shared(inner(shared(x) * 2)))
@@ -190,7 +211,7 @@ def goes_on(model):
 
 
 PROGRAMS = [classifier, several_outputs, subclass_on_dataset, generators, frozen_part]
-PROGRAMS += [masked_sequences, callbacks, optimizers, metrics, estimator]
+PROGRAMS += [masked_sequences, callbacks, optimizers, metrics, backend, one_batch, estimator]
 
 
 def run(program):

@@ -1,4 +1,4 @@
-"""keras.applications and keras.preprocessing.image, from the packages that TensorFlow uses.
+"""keras.applications and keras.preprocessing, from the packages that TensorFlow uses.
 
 Those packages are written for any Keras, and are told here to use `tf.keras`.
 """
@@ -10,10 +10,11 @@ import importlib
 import inspect
 from typing import Any
 
-from keras_preprocessing import image
+from keras_preprocessing import image, sequence
 
 from tf1compat.api import tree
 from tf1compat.library.keras import settings
+from tf1compat.library.keras.batches import Sequence
 
 
 def _named(wrapper: Any, name: str, doc: str) -> Any:
@@ -57,6 +58,10 @@ class ImageDataGenerator(image.ImageDataGenerator):
     __init__ = _with_keras_defaults(
         image.ImageDataGenerator.__init__, "ImageDataGenerator.__init__"
     )
+
+
+class TimeseriesGenerator(sequence.TimeseriesGenerator, Sequence):
+    """Batches of windows over a series, each with the target that follows it."""
 
 
 def __getattr__(name: str) -> Any:

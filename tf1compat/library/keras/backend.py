@@ -17,7 +17,7 @@ from tf1compat.library.keras.settings import floatx
 from tf1compat.library.nn import dropout as nn
 from tf1compat.library.variables.variable import ResourceVariable, Variable
 from tf1compat.ops.arrays import gathering, joining, masking, shaping, sources
-from tf1compat.ops.control import branches, ordering
+from tf1compat.ops.control import branches, functional, ordering
 from tf1compat.ops.math import elementwise as el
 from tf1compat.ops.math import products, reductions
 from tf1compat.ops.nn import activations
@@ -252,6 +252,11 @@ def arange(start: Any, stop: Any = None, step: Any = 1, dtype: Any = "int32") ->
 def to_dense(tensor: Any) -> Tensor:
     """A dense tensor, from a sparse or dense one."""
     return sparse.sparse_tensor_to_dense(tensor) if sparse.is_sparse(tensor) else tensor
+
+
+def map_fn(fn: Any, elems: Any, name: Any = None, dtype: Any = None) -> Any:
+    """Apply a function to each row, and stack the results."""
+    return functional.map_fn(fn, elems, dtype, name=name)
 
 
 def _lazy(value: Any) -> Callable[[], Any]:

@@ -127,6 +127,8 @@ class Arrays(Source):
             np.random.shuffle(order[: len(order) // size * size].reshape(-1, size))
         elif self.shuffle:
             np.random.shuffle(order)
+        if len(order) <= size:  # TensorFlow draws an order for a single batch, but keeps its own.
+            order.sort()
         return (self._take(order[i : i + size]) for i in range(0, max(len(order), 1), size))
 
 

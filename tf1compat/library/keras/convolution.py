@@ -154,7 +154,8 @@ class SeparableConv(Conv):
         **options: Any,
     ) -> None:
         window = kernel_size, strides, padding, data_format, dilation_rate
-        super().__init__(filters, *window, activation, use_bias, None, bias_initializer, **options)
+        options["bias_initializer"] = bias_initializer
+        super().__init__(filters, *window, activation, use_bias, **options)
         self.depth_multiplier = int(depth_multiplier)
         self.depthwise_initializer = depthwise_initializer
         self.depthwise_regularizer = depthwise_regularizer

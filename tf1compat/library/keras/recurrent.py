@@ -93,10 +93,9 @@ class RNN(KerasLayer):
         self, inputs: Any, mask: Any = None, training: Any = None, initial_state: Any = None
     ) -> Any:
         with inputs.graph.counted_as(self._ops_counted(mask, training)):
-            states = self._carried and self.states if initial_state is None else initial_state
-            states = [
-                *map(convert_to_tensor, nest.flatten(states or self.get_initial_state(inputs)))
-            ]
+            if initial_state is None:
+                initial_state = self.states if self._carried else self.get_initial_state(inputs)
+            states = [*map(convert_to_tensor, nest.flatten(initial_state))]
             outputs, states = self._run(inputs, mask, states, training)
         if self.stateful:
             self.add_update([kept.assign(state) for kept, state in zip(self.states, states)])

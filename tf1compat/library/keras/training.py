@@ -75,19 +75,22 @@ class Trainer(KerasLayer):
         settings = {"loss": self.loss, "metrics": metrics, "weighted_metrics": weighted_metrics}
         settings |= {"sample_weight_mode": sample_weight_mode, "loss_weights": loss_weights}
         self._compiled = Compiled(settings, target_tensors)
-        self._objective = Objective(self, self._compiled) if self.outputs else None
+        self._objective = None
+        if self.outputs:
+            self._ready()
 
     def _ready(self) -> Objective:
         if self._compiled is None:
             raise RuntimeError("You must compile your model before training/testing.")
-        self._objective = self._objective or Objective(self, self._compiled)
+        if self._objective is None:
+            self._objective = Objective(self, self._compiled)
+            self.total_loss = self._objective.usual.total
         return self._objective
 
     metrics = property(lambda self: list(self._objective.metrics) if self._objective else [])
     metrics_names = property(
         lambda self: list(self._objective.names if self._objective else ["loss"])
     )
-    total_loss = property(lambda self: self._ready().usual.total)
 
     @in_own_graph
     def reset_metrics(self) -> None:
@@ -134,7 +137,7 @@ class Trainer(KerasLayer):
         classes = _for_heads(class_weight, names, "class_weight")
         return x, y, [*map(_sample_weights, heads, y, weights, classes)]
 
-    def _run(self, batch: Batch, mode: str) -> list[Any]:
+    def _run_batch(self, batch: Batch, mode: str) -> list[Any]:
         (x, y, weights), (inputs, updates) = batch, self._fed
         feeds = {tensor: _as_feed(array, tensor) for tensor, array in zip(inputs.values(), x)}
         fetches = self.outputs
@@ -152,7 +155,7 @@ class Trainer(KerasLayer):
             feeds[flag] = True
         return phase.get_session().run([fetches, updates], feeds)[0]
 
-    def _source(
+    def _batches_of(
         self,
         data: Batch,
         mode: str,
@@ -171,7 +174,9 @@ class Trainer(KerasLayer):
             raise ValueError(f"The `batch_size` {batch_size} is not that of the input, {fixed}.")
         return Arrays(data, batch_size or fixed or 32, shuffle)
 
-    def _epoch(self, source: Source, mode: str, hooks: CallbackList, classes: Any = None) -> Any:
+    def _run_epoch(
+        self, source: Source, mode: str, hooks: CallbackList, classes: Any = None
+    ) -> Any:
         """Run the batches. Returns the outputs or the logs, and the size of each batch."""
         if mode != "predict":
             self.reset_metrics()
@@ -183,7 +188,7 @@ class Trainer(KerasLayer):
             hooks.params["metrics"][:] = hooks.metric_names(self.metrics_names)
             about = {"batch": index, "size": sizes[-1]}
             hooks.call(f"on_{mode}_batch_begin", index, dict(about))
-            values = self._run(batch, mode)
+            values = self._run_batch(batch, mode)
             results.append(values if mode == "predict" else values[0])
             logs = (
                 {"outputs": values} if mode == "predict" else dict(zip(self.metrics_names, values))
@@ -206,13 +211,13 @@ class Trainer(KerasLayer):
     def _once(self, source: Source, mode: str, hooks: CallbackList) -> Any:
         source.restart()
         hooks.call(f"on_{mode}_begin", {})
-        results, sizes = self._epoch(source, mode, hooks)
+        results, sizes = self._run_epoch(source, mode, hooks)
         if not sizes:
             raise ValueError("The data has no batches.")
         hooks.call(f"on_{mode}_end", {})
         return results
 
-    def _hooks(self, given: Any, source: Source, verbose: int, mode: str, **params: Any) -> Any:
+    def _hooks_for(self, given: Any, source: Source, verbose: int, mode: str, **params: Any) -> Any:
         params = {"epochs": 1, "do_validation": False, "verbose": verbose, "metrics": [], **params}
         params |= {
             "batch_size": source.batch_size,
@@ -254,13 +259,13 @@ class Trainer(KerasLayer):
         epochs = epochs if nb_epoch is None else nb_epoch
         shuffle = shuffle and not (workers == 0 and batches.is_python_stream(x))
         data = x, y, sample_weight
-        source = self._source(data, "train", batch_size, steps_per_epoch, shuffle, class_weight)
+        source = self._batches_of(data, "train", batch_size, steps_per_epoch, shuffle, class_weight)
         held_out: Any = None
         if validation_data is not None:
             is_tuple = isinstance(validation_data, list | tuple)
             data = batches.triple(tuple(validation_data) if is_tuple else validation_data)
             steps = None if is_tuple and batches.is_python_stream(x) else validation_steps
-            held_out = self._source(data, "test", batch_size, steps)
+            held_out = self._batches_of(data, "test", batch_size, steps)
         elif validation_split:
             if not isinstance(source, Arrays) or not 0 < validation_split < 1:
                 raise ValueError("`validation_split` takes a fraction of arrays, without steps.")
@@ -274,13 +279,15 @@ class Trainer(KerasLayer):
             print(f"Train on {size}{also}")
         self.history, self.stop_training = History(), False
         about = {"epochs": epochs, "do_validation": held_out is not None}
-        hooks = self._hooks([*(callbacks or ()), self.history], source, verbose, "train", **about)
+        hooks = self._hooks_for(
+            [*(callbacks or ()), self.history], source, verbose, "train", **about
+        )
         hooks.call("on_train_begin", {})
         for epoch in range(initial_epoch, epochs):
             if self.stop_training:
                 break
             hooks.call("on_epoch_begin", epoch, {})
-            logs, sizes = self._epoch(source, "train", hooks, class_weight)
+            logs, sizes = self._run_epoch(source, "train", hooks, class_weight)
             if not sizes:
                 break
             if held_out is not None and _is_due(validation_freq, epoch) and not self.stop_training:
@@ -307,8 +314,8 @@ class Trainer(KerasLayer):
         workers: int = 1,
         use_multiprocessing: bool = False,
     ) -> Any:
-        source = self._source((x, y, sample_weight), "test", batch_size, steps)
-        logs = self._once(source, "test", self._hooks(callbacks, source, verbose, "test"))
+        source = self._batches_of((x, y, sample_weight), "test", batch_size, steps)
+        logs = self._once(source, "test", self._hooks_for(callbacks, source, verbose, "test"))
         return _unwrapped(list(logs.values()))
 
     @declare(ignores=_THREADS)
@@ -324,8 +331,8 @@ class Trainer(KerasLayer):
         workers: int = 1,
         use_multiprocessing: bool = False,
     ) -> Any:
-        source = self._source((x, None, None), "predict", batch_size, steps)
-        hooks = self._hooks(callbacks, source, verbose, "predict")
+        source = self._batches_of((x, None, None), "predict", batch_size, steps)
+        hooks = self._hooks_for(callbacks, source, verbose, "predict")
         return _unwrapped(self._once(source, "predict", hooks))
 
     @declare(ignores=_THREADS)
@@ -381,7 +388,7 @@ class Trainer(KerasLayer):
     def _on_batch(self, data: Batch, mode: str, reset: bool, classes: Any = None) -> Any:
         found = batches.stream(*data, steps=1)
         data = data if found is None else next(iter(found))
-        values = self._run(self._standard(data, mode, classes), mode)
+        values = self._run_batch(self._standard(data, mode, classes), mode)
         if reset:
             self.reset_metrics()
         return _unwrapped(values)
