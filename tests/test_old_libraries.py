@@ -35,7 +35,8 @@ def test_h5py_returns_strings_as_they_were_stored(tmp_path):
 
     with h5py.File(tmp_path / "a.h5") as file:
         file.attrs.update(raw="é".encode(), text="é", names=[b"a", b"bc"])
-        file["words"] = "é"
+        file["words"], file.attrs["layers"] = "é", [b"a", b"bc"]
+        assert file.attrs["layers"].dtype == "S2"
         assert (file.attrs["raw"], file.attrs.get("text")) == ("é".encode(), "é")
         assert file.attrs["names"].tolist() == [b"a", b"bc"] and file["words"].value == "é"
         assert isinstance(file, h5py.File)

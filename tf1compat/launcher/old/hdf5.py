@@ -25,6 +25,12 @@ def _attribute(attributes: Any, name: str) -> Any:
     return np.frompyfunc(lambda text: text.encode("utf-8", "surrogateescape"), 1, 1)(value)
 
 
+def _set(attributes: Any, name: str, value: Any) -> None:
+    """A list of bytes was stored as strings of one length."""
+    is_names = isinstance(value, list | tuple) and all(isinstance(x, bytes) for x in value)
+    attributes[name] = np.asarray(value) if is_names else value
+
+
 def _get(attributes: Any, name: str, default: Any = None) -> Any:
     return _attribute(attributes, name) if name in attributes else default
 
@@ -56,5 +62,5 @@ File = _File("h5py:File", {})
 
 
 def restore_methods() -> None:
-    restore(h5py.AttributeManager, __getitem__=_attribute, get=_get, items=_items)
+    restore(h5py.AttributeManager, __getitem__=_attribute, __setitem__=_set, get=_get, items=_items)
     restore(h5py.Dataset, __getitem__=_read, value=property(_read))

@@ -73,6 +73,11 @@ def number(value: Any) -> Any:
     return value.flat[0] if is_single else value
 
 
+def truth(value: Any) -> Any:
+    """An empty array was false."""
+    return False if is_numpy[type(value)] and not value.size else value
+
+
 def of(value: Any) -> Any:
     return _numpy().OldArray(value) if is_numpy[type(value)] else value
 

@@ -95,7 +95,8 @@ class Plan:
         self._overrides = {name: name + _NEVER for name in (*_TENSORFLOW, *_DROPPED)}
         self._overrides |= {name: name + versions for name, versions in _FLOORS.items()}
         self._overrides |= {x: x + _PERIOD[x] for x in _PERIOD if _PERIOD[x].startswith(">")}
-        self._overrides |= {name: f"{name}=={version}" for name, version in _own_packages().items()}
+        self._own = {name: f"{name}=={version}" for name, version in _own_packages().items()}
+        self._overrides |= {name: pin for name, pin in self._own.items() if name != "numpy"}
         for requirement in wanted.named:
             self._add(requirement)
         pins = {name: x for name, x in self._kept.items() if x.specifier}
@@ -158,16 +159,20 @@ class Plan:
     def carry_out(self, dry_run: bool) -> str:
         """Install, lifting the pins that the installer blames until it succeeds."""
         constraints = [name + versions for name, versions in _PERIOD.items()]
+        numpy = [self._own["numpy"]]
+        own = (self._own | {"numpy": "numpy>=2"}).values()  # So that their own needs are kept.
         while True:
-            lines = [*map(str, self._kept.values()), *self._locations]
+            lines = [*map(str, self._kept.values()), *self._locations, *own]
             # An override would replace the program's own pin, so that pin becomes the override.
             pins = {
                 x: str(y) for x, y in self._kept.items() if y.specifier and x in self._overrides
             }
             overrides = list((self._overrides | pins).values())
-            worked, said = self._installer.install(lines, overrides, constraints, dry_run)
-            if worked:
-                return said
+            # A current package may need an earlier NumPy 2. An old one's limit has to be ignored.
+            for forced in (overrides, [*overrides, *numpy]):
+                worked, said = self._installer.install(lines, forced, constraints, dry_run)
+                if worked:
+                    return said
             if not self._lift_one(said):
                 raise InstallError(f"nothing was installed, because uv says:\n{said}")
 

@@ -98,6 +98,23 @@ class Rewriter(Arithmetic):
 
     visit_While = visit_For
 
+    def visit_If(self, node: Any) -> Any:
+        self.generic_visit(node)
+        node.test = self._condition(node.test)
+        return node
+
+    visit_IfExp = visit_If
+
+    def _condition(self, test: ast.expr) -> ast.expr:
+        match test:
+            case ast.BoolOp():
+                test.values = list(map(self._condition, test.values))
+            case ast.UnaryOp(ast.Not()):
+                test.operand = self._condition(test.operand)
+            case ast.Name() | ast.Attribute() | ast.Subscript() if not self.is_plain(test):
+                return _unless_plain("truth", test)
+        return test
+
     def visit_ListComp(self, node: Any) -> Any:
         plain = self.inference.within(node, self.scope.plain)
         self._visit_in(Scope(plain & self.scope.plain), node, "generators")
@@ -155,7 +172,10 @@ class Rewriter(Arithmetic):
                 | ast.Attribute(ast.Name("np" | "numpy"), "float" | "int")
                 | ast.Attribute(ast.Name("math"))
             ):
-                node.args = [x if plain else _number(x) for x, plain in zip(node.args, are_plain)]
+                node.args = [
+                    x if plain else _unless_plain("number", x)
+                    for x, plain in zip(node.args, are_plain)
+                ]
         return node
 
 
@@ -174,7 +194,7 @@ def _set_first(loop: Any) -> set[str]:
     return first
 
 
-def _number(value: ast.expr) -> ast.expr:
-    converted = call("__old__", "number", value)
+def _unless_plain(helper: str, value: ast.expr) -> ast.expr:
+    converted = call("__old__", helper, value)
     is_name = isinstance(value, ast.Name)
     return ast.IfExp(has_type(value, "__plain__"), value, converted) if is_name else converted
