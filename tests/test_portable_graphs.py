@@ -55,6 +55,15 @@ def test_our_own_ops_are_frozen_as_tensorflows(case, monkeypatch):
         np.testing.assert_allclose(found, np.reshape(items, shape), rtol=1e-4, atol=1e-6)
 
 
+def test_functions_of_different_graphs_have_different_names():
+    def names(result):
+        with tf.Session(graph=tf.Graph()) as session:
+            y = tf.cond(tf.placeholder(tf.bool), lambda: result, lambda: -result)
+            return {f.signature.name for f in frozen(session, y).library.function}
+
+    assert len(names(1) | names(2)) == 4
+
+
 def test_freezing_names_what_it_cannot_write():
     x = tf.placeholder(tf.float32)
     with pytest.raises(UnsupportedError, match=r"a gradient \(node 'gradients/Tanh_grad"):

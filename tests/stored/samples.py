@@ -345,11 +345,11 @@ WITH_GRADIENTS = {
     "training": meta_graph(trainable, IMAGES, steps=3, training=True),
     "recurrent": meta_graph(lambda: add_training(recurrent()), SEQUENCES),
     "training_loops": meta_graph(looking_up, SEQUENCES, steps=3),
+}
+# These are about ops that only TensorFlow writes.
+READ_ONLY = {
     "training_nested": meta_graph(nested_training, SEQUENCES, steps=2),
     "training_fused": meta_graph(fused_training, SEQUENCES, steps=2),
-}
-# Only TensorFlow can write these.
-READ_ONLY = {
     "rare_ops": rare_ops.sample(rare_ops.with_gradients),
     "media": rare_ops.sample(rare_ops.media),
     "old_arrays": rare_ops.sample(rare_ops.old_arrays, rare_ops.as_version_2),

@@ -37,7 +37,7 @@ def write_graph(graph_or_graph_def: Any, logdir: Any, name: Any, as_text: bool =
     message = graph_or_graph_def
     message = message.as_graph_def() if isinstance(message, Graph) else message
     if isinstance(message, protos.GraphDef) and not any(map(is_gradient, message.node)):
-        with contextlib.suppress(UnsupportedError, ValueError):
+        with contextlib.suppress(UnsupportedError, TypeError, ValueError):
             message = in_standard_ops(message)
     write_message(path := os.path.join(local_path(logdir), local_path(name)), message, as_text)
     return path

@@ -6,6 +6,7 @@ of ours has a *spelling* in spellings.py, which records other ops that compute t
 
 from __future__ import annotations
 
+import hashlib
 import itertools
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
@@ -91,10 +92,11 @@ class _Writer:
     def write_if_possible(self, op: Operation) -> None:
         if all(other in self.names for other in [*op.control_inputs, *(t.op for t in op.inputs)]):
             functions = self.file.message.library.function
-            counts = len(self.nodes), len(functions)
+            counts, values = (len(self.nodes), len(functions)), self.values
             try:
                 self.write([op])
-            except UnsupportedError:
+            except (UnsupportedError, TypeError, ValueError):
+                self.values = values  # It may have stopped inside a block.
                 del self.nodes[counts[0] :], functions[counts[1] :]
 
     def _add(
@@ -190,7 +192,7 @@ class _Writer:
         kinds = [*kinds, *(self.values[tensor].dtype for tensor in function.captured)]
         message = protos.FunctionDef()
         signature, inner = message.signature, _Writer(self.file, message.node_def, True)
-        signature.name, signature.is_stateful = self.file.free_name(function.name), True
+        signature.is_stateful = True
         for tensor, kind in zip([*function.params, *function.captured], kinds):
             name = self.file.free_name(f"input_{len(self.file.taken)}")
             signature.input_arg.add(name=name, type=kind.base_dtype.as_datatype_enum)
@@ -206,6 +208,9 @@ class _Writer:
             write_attributes(node, {"T": value.dtype})
             signature.output_arg.add(name=name, type=value.dtype.as_datatype_enum)
             message.ret[name] = f"{node.name}:output:0"
+        # TensorFlow refuses to import two graphs that have different functions of one name.
+        digest = hashlib.sha256(message.SerializeToString(deterministic=True)).hexdigest()
+        signature.name = self.file.free_name(f"{function.name}_{digest[:12]}")
         self.file.message.library.function.append(message)
         return protos.NameAttrList(name=signature.name), [value.dtype for value in results]
 

@@ -145,7 +145,9 @@ def _scan(op: Operation, *inputs: Tensor) -> list[Tensor]:
     invariants = (), [param.dims for param in body.params[:carried]], [()] * len(lists)
     _, state, lists = while_loop(lambda trip, *_: trip < trips, step, (0, state, lists), invariants)
     for items, row in zip(lists, rows):
-        whole = apply("TensorListStack", items, _sized(row.dims, trips), element_dtype=row.dtype)
+        whole = apply(
+            "TensorListStack", items, _sized(row.dims, sequences[0]), element_dtype=row.dtype
+        )
         whole.dims = None if row.dims is None else (None, *row.dims)
         whole = apply("ReverseV2", whole, [0]) if is_reversed else whole
         state.append(whole if trips is length else _pad(whole, 0, length - trips))
@@ -159,11 +161,12 @@ def _element(dims: Dims) -> Tensor:
     return constant(-1 if dims is None else [-1 if n is None else n for n in dims], dtypes.int32)
 
 
-def _sized(dims: Dims, count: Tensor) -> Tensor:
-    """An element shape to stack by. With no elements to learn them from, unknown sizes are 0."""
+def _sized(dims: Dims, sequence: Tensor) -> Tensor:
+    """An element shape to stack by. With no trip to show a size, it is taken to be a slice's."""
     if dims is None or None not in dims:
         return _element(dims)
-    return where(count > 0, _element(dims), _element(tuple(size or 0 for size in dims)))
+    sizes = concat([shape(sequence)[1:], [0] * len(dims)], 0)[: len(dims)]
+    return where((shape(sequence)[0] > 0) | (_element(dims) >= 0), _element(dims), sizes)
 
 
 def _new_list(count: Tensor, kind: DType, element: Dims) -> Tensor:
