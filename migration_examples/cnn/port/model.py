@@ -66,7 +66,7 @@ def init_state():
     }
 
 
-def block(net, kernel, params, state, training):
+def block(params, state, net, kernel, training):
     net = conv2d(net, kernel)
     net, bn1_state = batch_norm(params, state, net, training, momentum=0.9, ddof=1)
     net = max_pool(jax.nn.relu(net), (2, 2), (2, 2), "VALID")
@@ -76,10 +76,10 @@ def block(net, kernel, params, state, training):
 def forward(params, state, images, training, key):
     """images: float32[batch, 12, 12, 1], training: bool"""
     net, bn1_state = block(
-        images, params["conv1"]["kernel"], params["bn1"], state["bn1"], training
+        params["bn1"], state["bn1"], images, params["conv1"]["kernel"], training
     )
     net, bn2_state = block(
-        net, params["conv2"]["kernel"], params["bn2"], state["bn2"], training
+        params["bn2"], state["bn2"], net, params["conv2"]["kernel"], training
     )
     net = net.reshape(net.shape[0], 72)
     features = dropout(key, net, 0.25) if training else net

@@ -34,9 +34,10 @@ class _Function:
             self._take_input(position)
         self._literals = [*map(self._take_literal, zip(*(piece.literals for piece in pieces)))]
 
-    def _rank(self, position: int) -> tuple[bool, bool]:
+    def _rank(self, position: int) -> tuple[bool, ...]:
         value = self.first.inputs[position]
-        return value.is_python, self._is_drawn_from(value)
+        is_scope = is_variable(value) and value.dtype is None
+        return not is_scope, value.is_python, self._is_drawn_from(value)
 
     def _is_drawn_from(self, value: Value) -> bool:
         return any(v.form == "SUBKEY" and v.args[0] is value for v in self.first.body)
@@ -170,16 +171,18 @@ def _innermost(roots: Sequence[Value], callers: Sequence[Definition]) -> Iterato
         owners = (i for i, own in enumerate(reached) if value in own)
         groups[value.path[-1], free[value] & points, *owners].append(value)
     alike: dict[Hashable, list[Piece]] = defaultdict(list)
+    originals: set[Hashable] = set()
     shares, parts = {}, Counter(invocation for invocation, *_ in groups)
-    for (invocation, _, *users), members in groups.items():
+    for (invocation, moved, *users), members in groups.items():
         if not any(callers[i].is_jitted for i in users):
             piece = Piece(invocation, members, used, roots)
             if len(piece.outputs) <= _MOST_RESULTS and piece.can_be_a_call(free):
                 alike[piece.shape].append(piece)
+                originals.update([piece.shape] * (not moved))
                 shares[piece] = len(members) / min(len(reached[i]) for i in users)
         for value in members:
             value.path = value.path[:-1]
-    for first, *others in alike.values():
+    for first, *others in (alike[shape] for shape in alike if shape in originals):
         is_named = first.invocation.is_function or first.invocation.frame is None
         if others and first.size >= _SMALLEST_SHARED + (not first.invocation.is_function):
             yield sorted([first, *others], key=lambda piece: piece.outputs[0].serial)

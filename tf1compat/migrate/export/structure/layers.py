@@ -92,6 +92,17 @@ def repeated(tree: Value, key: Value, found: list[Definition]) -> Value:
         inside = {value for value in walk([layer]) if value is not key and not value.is_python}
         return all(inside.issuperset(used[value]) for value in inside - {layer})
 
+    def from_one_function(stem: str, names: list[str], layer: Value) -> dict[str, str]:
+        own, is_random = given("local", "key"), key in walk([layer])
+        taken = {"init_params", "init_state", *(each.name for each in found)}
+        init = next(naming.variants(naming.identifier(f"init_{stem}"), taken))
+        (body,) = values.rewrite([layer], {key: own})
+        found.append(Definition(init, [own] * is_random, body))
+        if not is_random:
+            return {name: f"{literal(name)}: {init}()" for name in names}
+        arguments = f"{listed([stem, len(names)])} {init}, {Value('SUBKEY', (key,))}"
+        return dict.fromkeys(names, "") | {names[0]: f"**repeat({arguments})"}
+
     def rolled(display: Value) -> Value:
         if not display.form.startswith("{_") or "**" in display.form:
             return display
@@ -104,14 +115,7 @@ def repeated(tree: Value, key: Value, found: list[Definition]) -> Value:
             is_stack = len(names) > 1 and names == [f"{stem}{i}" for i in range(len(names))]
             if is_stack and layers[0].form[0] == "{" and all(map(is_apart, layers)):
                 if all(values.same(layers[0], other, up_to_keys=True) for other in layers[1:]):
-                    own = given("local", "key")
-                    (body,) = values.rewrite([rolled(layers[0])], {key: own})
-                    wish = naming.identifier(f"init_{stem}")
-                    taken = {"init_params", "init_state", *(each.name for each in found)}
-                    found.append(Definition(next(naming.variants(wish, taken)), [own], body))
-                    arguments = f"{listed([stem, len(names)])} {found[-1].name}, "
-                    arguments += format(Value("SUBKEY", (key,)))
-                    parts |= dict.fromkeys(names, "") | {names[0]: f"**repeat({arguments})"}
+                    parts |= from_one_function(stem, names, rolled(layers[0]))
         each = (
             parts[n] if n in parts else f"{literal(n)}: {rolled(x)}" for n, x in entries.items()
         )
