@@ -184,6 +184,16 @@ def one_batch():
     return model.fit(X, Y, epochs=2, **QUIET).history
 
 
+def seeds_after_recurrent_layers():
+    x, state, fixed = keras.Input([3, 2]), keras.Input([2]), keras.Input([3, 2], 2)
+    calls = [
+        lambda: L.LSTM(2, implementation=2)(x, initial_state=[state, state]),
+        lambda: L.Bidirectional(L.GRU(2, reset_after=True))(x),
+        lambda: L.SimpleRNN(2, dropout=0.5, stateful=True)(fixed),
+    ]
+    return [tf.random.get_seed(None)[1] for call in calls if call() is not None]
+
+
 def estimator():
     def data():
         return tf.data.Dataset.from_tensor_slices(({"dense_input": X}, Y)).batch(6)
@@ -212,6 +222,7 @@ def goes_on(model):
 
 PROGRAMS = [classifier, several_outputs, subclass_on_dataset, generators, frozen_part]
 PROGRAMS += [masked_sequences, callbacks, optimizers, metrics, backend, one_batch, estimator]
+PROGRAMS += [seeds_after_recurrent_layers]
 
 
 def run(program):

@@ -19,6 +19,7 @@ class Cell(Affine):
 
     gates = 1
     ops_counted = 94  # By TensorFlow, for a layer that runs this cell over a sequence.
+    ops_saved_by_state = 11  # If that layer is stateful.
 
     def __init__(
         self,
@@ -112,11 +113,12 @@ class _Gated(Cell):
 class LSTMCell(_Gated):
     """One step of an LSTM."""
 
-    gates, ops_counted = 4, 240
+    gates, ops_counted, ops_saved_by_state = 4, 240, 14
 
     def __init__(self, *arguments: Any, unit_forget_bias: bool = True, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.unit_forget_bias, self.state_size = unit_forget_bias, [self.units] * 2
+        self.ops_counted -= 68 * (self.implementation == 2)
 
     def _add_bias(self, size: int) -> None:
         def remembering(shape: Any, dtype: Any) -> Tensor:
@@ -139,11 +141,12 @@ class LSTMCell(_Gated):
 class GRUCell(_Gated):
     """One step of a GRU."""
 
-    gates, ops_counted = 3, 238
+    gates, ops_counted, ops_saved_by_state = 3, 238, 8
 
     def __init__(self, *arguments: Any, reset_after: bool = False, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.reset_after = reset_after
+        self.ops_counted += -36 if self.implementation == 2 else 28 * reset_after
 
     def _add_bias(self, size: int) -> None:
         shape = [2, size] if self.reset_after else [size]

@@ -81,8 +81,8 @@ class _CuDNN(WithOwnCell):
     recurrent_kernel = property(lambda self: self.cell.stored[1])
     bias = property(lambda self: self.cell.stored[2])
 
-    def _ops_counted(self, mask: Any, training: Any) -> int:
-        return self.cell.ops_counted - 2 * self.return_sequences
+    def _ops_counted(self, mask: Any, training: Any, initial_state: Any) -> int:
+        return self._kind.ops_counted - 2 * self.return_sequences
 
     def call(
         self, inputs: Any, mask: Any = None, training: Any = None, initial_state: Any = None

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from tf1compat.declarations import declare
 from tf1compat.graph import nest
 from tf1compat.graph.build import convert_to_tensor, is_tensor
 from tf1compat.graph.nodes import Operation, Tensor
@@ -27,6 +28,7 @@ from tf1compat.ops.variables import state
 class Optimizer:
     """An optimizer whose settings are variables, which a program may change between steps."""
 
+    @declare(ignores="lr")
     def __init__(
         self,
         name: str,

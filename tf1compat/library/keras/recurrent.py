@@ -92,7 +92,7 @@ class RNN(KerasLayer):
     def call(
         self, inputs: Any, mask: Any = None, training: Any = None, initial_state: Any = None
     ) -> Any:
-        with inputs.graph.counted_as(self._ops_counted(mask, training)):
+        with inputs.graph.counted_as(self._ops_counted(mask, training, initial_state)):
             if initial_state is None:
                 initial_state = self.states if self._carried else self.get_initial_state(inputs)
             states = [*map(convert_to_tensor, nest.flatten(initial_state))]
@@ -101,14 +101,19 @@ class RNN(KerasLayer):
             self.add_update([kept.assign(state) for kept, state in zip(self.states, states)])
         return [outputs, *states] if self.return_state else outputs
 
-    def _ops_counted(self, mask: Any, training: Any) -> int:
+    def _ops_counted(self, mask: Any, training: Any, initial_state: Any) -> int:
         """How many ops TensorFlow makes for a call."""
-        cell, count = self.cell, getattr(self.cell, "ops_counted", 0)
+        cell, states = self.cell, len(nest.flatten(self.cell.state_size))
+        count = getattr(cell, "ops_counted", 0) + 2 * self.go_backwards
+        if initial_state is not None:
+            count -= 5 + 8 * states
+        elif self.stateful:
+            count -= getattr(cell, "ops_saved_by_state", 0)
         if mask is not None:
-            count += 27 + 3 * len(nest.flatten(cell.state_size)) + 2 * self.zero_output_for_mask
+            count += 27 + 3 * states + 2 * self.zero_output_for_mask
         if isinstance(cell, cells.Cell) and not isinstance(training, int):
             count += (26 * cell.gates + 3) * (bool(cell.dropout) + bool(cell.recurrent_dropout))
-        return count
+        return max(count, 0)
 
     def _run(self, x: Tensor, mask: Any, states: list[Tensor], training: Any) -> Any:
         steps = [x] if mask is None else [x, el.cast(mask, "bool")]
@@ -255,7 +260,6 @@ class Bidirectional(Wrapper):
         for layer in layers:
             with name_scope(f"{get_name_scope()}/{layer.name}/"):
                 layer._build_once(inputs)
-        inputs.graph.op_count += 2
         (ahead, *states), (behind, *others) = (
             nest.flatten(layer(inputs, mask=mask, initial_state=first))
             for layer, first in zip(layers, firsts)
