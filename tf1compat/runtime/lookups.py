@@ -108,7 +108,8 @@ def pull_back_rows(
     def count() -> Array:
         run, inputs = prepared(0)
         run.differentiating = run.tracing  # Loops then become scans, whose lengths are known.
-        run.compute(logging.op, inputs)
+        fixed = (lax.stop_gradient(x) if isinstance(x, jax.core.Tracer) else x for x in inputs)
+        run.compute(logging.op, list(fixed))
         return -run.peek(logging.log)[_ROOM]
 
     # TensorFlow's loop starts its sum from a row of zeros, at index 0.
