@@ -141,3 +141,15 @@ def test_what_would_silently_differ_is_refused():
     no, yes = control_flow_ops.switch([1.0, 2.0], True)
     with pytest.raises(NotImplementedError, match="AssignAdd"):
         control_flow_ops.merge([w.assign_add(no), yes])
+
+
+def test_a_registered_class_is_fetched_and_fed():
+    from tensorflow.python.client.session import register_session_run_conversion_functions
+
+    class Box:
+        x = tf.placeholder(tf.float32, [])
+
+    register_session_run_conversion_functions(
+        Box, lambda b: ([-b.x], sum), lambda b, value: [(b.x, value + 1)], lambda b: [b.x]
+    )
+    assert tf.Session().run(Box(), {Box(): 2}) == -3

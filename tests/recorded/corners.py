@@ -86,6 +86,11 @@ CASES.update(
         ]
     )(fed(np.ones(41, "f"))),
     impossible_alignment=impossible_alignment,
+    ctc_past_the_length=lambda: tf.nn.ctc_loss(
+        tf.SparseTensor([[0, 0]], [0], [1, 1]),
+        fed([[[0, 1]], [[np.nan] * 2]], shape=[2, 1, 2]),
+        [1],
+    ),
     twice_sampled=twice_sampled,
     gradient_of_rotation=lambda: tf.contrib.image.rotate(full(1, 4, 5, 1), 0.4, "BILINEAR"),
 )

@@ -16,6 +16,13 @@ CASES = dict(
     transposed=lambda: nn.conv2d_transpose(
         full(2, 1, 1, 2), full(3, 3, 1, 2), [2, 3, 3, 1], ONES, "VALID"
     ),
+    transposed_past_its_padding=lambda: nn.conv2d_backprop_input(
+        [2, 3, 1, 1],
+        full(2, 1, 1, 1),
+        full(2, 2, 5, 1),
+        [1, 3, 1, 1],
+        [[0, 0], [2, 2], [2, 2], [0, 0]],
+    ),
     pools=lambda: [
         pool(f(1, 21, 1, 1), [1, size, 1, 1], [1, stride, 1, 1], padding)
         for pool in (nn.max_pool, nn.avg_pool)

@@ -200,4 +200,6 @@ def _miscounted() -> dict[Any, str]:
 
 @functools.cache
 def module(path: str) -> Module:
+    if path.endswith("_pb2"):  # Generated code imports it to have its messages registered.
+        load("formats.protos", "GraphDef")
     return Module(path)

@@ -149,7 +149,7 @@ def _mapped(input_map: Mapping[Any, Any], graph: Graph) -> dict[tuple[str, int],
         if reference.startswith("^"):
             mapped[reference[1:], -1] = graph.as_operation(value)
         else:
-            with name_scope("_inputs"):
+            with name_scope("_inputs" if graph.get_name_scope() else "inputs"):
                 mapped[split_name(reference)] = convert_to_tensor(value)
     return mapped
 

@@ -58,6 +58,7 @@ def _loss(
         labels = jnp.where(is_label, labels, -1)
     counts = (labels >= 0).sum(1)
     require((lengths <= steps).all(), f"sequence_length must be <= {steps}")
+    logits = jnp.where((jnp.arange(steps)[:, None] < lengths)[..., None], logits, 0)  # Maybe NaN.
     is_skipped = (lengths == 0) | (counts > lengths)
     if not lenient:
         short = jnp.argmax(counts > lengths)

@@ -51,7 +51,9 @@ class Window(NamedTuple):
 
     def padded(self, xp: Any, x: Array, axis: int, fill: Any = 0) -> Array:
         amounts = [self.pads(n) if i == axis else (0, 0) for i, n in enumerate(x.shape)]
-        return xp.pad(x, amounts, constant_values=fill) if np.any(amounts) else x
+        if xp is not np and np.any(amounts):  # An amount may be negative here.
+            return lax.pad(x, np.array(fill, x.dtype), [(*pair, 0) for pair in amounts])
+        return np.pad(x, amounts, constant_values=fill) if np.any(amounts) else x
 
     def taps(self, xp: Any, x: Array, axis: int, fill: Any = 0) -> list[Array]:
         """For each cell of the window, all that it sees as it slides along an axis."""

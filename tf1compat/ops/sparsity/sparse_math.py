@@ -213,7 +213,7 @@ def _crossed(inputs: Any, name: str | None, is_hashed: bool, **attrs: Any) -> Sp
         [x for x in features if not is_sparse(x)],
         dtypes.int64 if is_hashed else dtypes.string,
     )
-    attrs |= {"hashed_output": is_hashed, "out_type": kind, "internal_type": kind}
+    attrs |= {"hashed_output": is_hashed, "out_type": kind, "internal_type": dtypes.int64}
     return SparseTensor(*apply("SparseCross", *parts, dense, name=name, **attrs))
 
 
