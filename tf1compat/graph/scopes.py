@@ -107,6 +107,7 @@ def control_dependencies(control_inputs: Iterable[Any] | None) -> Any:
     return get_default_graph().control_dependencies(control_inputs)
 
 
+@declare(differs="Ops remember the device that they were given, but JAX places the work.")
 def device(device_name_or_function: Any) -> Any:
     """A context whose ops record this device."""
     return get_default_graph().device(device_name_or_function)

@@ -257,6 +257,10 @@ class _SavedTable(SaveableObject):
         return apply("LookupTableImportV2", self.op.resource_handle, *restored_tensors)
 
 
+@declare(
+    differs="Keys are scalars. Checkpoints hold the entries rather than the buckets, so "
+    "TensorFlow's do not fit."
+)
 class DenseHashTable(MutableHashTable):
     """A MutableHashTable, with the arguments of TensorFlow's open-addressed one."""
 

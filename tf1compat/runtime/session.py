@@ -11,7 +11,8 @@ from typing import Any, Self
 
 import jax
 
-from tf1compat.errors import InternalError, OpError, unsupported
+from tf1compat.declarations import declare
+from tf1compat.errors import InternalError, OpError
 from tf1compat.graph.graph import Graph, defaults, pushed
 from tf1compat.graph.scopes import get_default_graph
 from tf1compat.runtime import hardware, profile, settings
@@ -26,11 +27,8 @@ _MOST_CALLS = 512
 class Session:
     sess_str = ""
 
+    @declare(refuses="target", instead="To use several devices, pass `--devices N`.")
     def __init__(self, target: str = "", graph: Graph | None = None, config: Any = None) -> None:
-        if target:
-            raise unsupported(
-                f"the session target {target!r}", "To use several devices, pass `--devices N`."
-            )
         if graph is not None and not isinstance(graph, Graph):
             raise TypeError(f"graph must be a tf.Graph, but got {type(graph)}")
         self.graph, self._config = graph or get_default_graph(), config

@@ -84,6 +84,10 @@ class _Scopes(list["MirroredStrategy"]):
     pass
 
 
+@declare(
+    differs="There is one replica, as on a machine with one device. An estimator refuses one "
+    "that names several."
+)
 class MirroredStrategy:
     """One replica, whose batches `tf1compat run --devices N` splits."""
 
@@ -146,6 +150,10 @@ def get_replica_context() -> ReplicaContext:
     return ReplicaContext()
 
 
+@declare(
+    differs="There is one tower, as on a machine with one device, so batch normalization sees "
+    "the whole batch."
+)
 def replicate_model_fn(
     model_fn: Callable[..., Any], loss_reduction: Any = None, devices: Any = None
 ) -> Callable[..., Any]:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes, nest, shapes
 from tf1compat.graph.build import constant, convert_to_tensor
 from tf1compat.graph.dtypes import DType
@@ -28,6 +29,16 @@ Function = Callable[..., Any]
 LARGEST = 2**63 - 1
 
 
+@declare(
+    differs="Elements always come in their sequential order, and `interleave` reads its "
+    "inputs in one thread. A `map` without side effects runs when its result is "
+    "needed, so an error in it can show later than in TensorFlow, or not at all for a "
+    "skipped element, unless `ignore_errors` follows. After Ctrl-C inside `get_next`, "
+    "the iterator raises AbortedError until it is initialized again. "
+    "`cache(filename)` writes `filename.tfrecord`, and does not read TensorFlow's "
+    "cache files. Datasets in graphs that TensorFlow saved do not run: feed the "
+    "iterator's outputs."
+)
 class Dataset(specs.Described):
     """A sequence of nested tensors, made by a source and a chain of transformations."""
 

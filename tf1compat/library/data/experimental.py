@@ -308,6 +308,7 @@ def choose_from_datasets(datasets: Sequence[Dataset], choice_dataset: Dataset) -
     return choice_dataset._then("DirectedInterleave", *inputs, spec=spec)
 
 
+@declare(differs="With a seed it is repeatable, in another order.")
 def sample_from_datasets(
     datasets: Sequence[Dataset], weights: Any = None, seed: Any = None
 ) -> Dataset:

@@ -14,7 +14,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from tf1compat.errors import unsupported
+from tf1compat.declarations import declare
 from tf1compat.graph.graph import Graph
 from tf1compat.graph.scopes import GraphKeys, add_to_collection, get_collection
 from tf1compat.library.estimator import serving
@@ -288,6 +288,7 @@ class Estimator:
                 batch = session.run(wanted)
                 yield from examples(batch) if yield_single_examples else [batch]
 
+    @declare(refuses="experimental_mode")
     def export_saved_model(
         self,
         export_dir_base: Any,
@@ -297,8 +298,6 @@ class Estimator:
         checkpoint_path: Any = None,
         experimental_mode: str = ModeKeys.PREDICT,
     ) -> bytes:
-        if experimental_mode != ModeKeys.PREDICT:
-            raise unsupported(f"exporting a model in the mode {experimental_mode!r}")
         checkpoint = checkpoint_path or self._trained()
         with self._graph(), Session() as session, _new_export(export_dir_base) as (draft, final):
             receiver = serving_input_receiver_fn()

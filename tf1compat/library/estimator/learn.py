@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tf1compat.declarations import declare
-from tf1compat.errors import refuse
 from tf1compat.graph import nest
 from tf1compat.graph.nodes import ancestors
 from tf1compat.library.estimator import config as base
@@ -42,7 +41,7 @@ class ModelFnOps(NamedTuple):
 class RunConfig(base.RunConfig):
     """contrib.learn's settings for saving and reporting."""
 
-    @declare(ignores="num_cores log_device_placement gpu_memory_fraction")
+    @declare(ignores="num_cores log_device_placement gpu_memory_fraction", refuses="master")
     def __init__(
         self,
         master: Any = None,
@@ -52,7 +51,6 @@ class RunConfig(base.RunConfig):
         tf_random_seed: int | None = None,
         **options: Any,
     ) -> None:
-        refuse("RunConfig", master=master or None)
         super().__init__(tf_random_seed=tf_random_seed, **options)
 
 
@@ -152,6 +150,7 @@ class Estimator:
     ) -> Estimator:
         return self.fit(x, y, input_fn, steps, **more)
 
+    @declare(refuses="feed_fn")
     def evaluate(
         self,
         x: Any = None,
@@ -166,7 +165,6 @@ class Estimator:
         hooks: Any = None,
         log_progress: bool = True,
     ) -> dict[str, Any]:
-        refuse("evaluate", feed_fn=feed_fn)
         self._metrics, checkpoint = metrics or {}, checkpoint_path or self._core._trained()
         return self._core.evaluate(
             _input(input_fn, x, y, batch_size), steps, hooks, checkpoint, name

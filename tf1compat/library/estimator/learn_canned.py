@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from tf1compat.declarations import declare
 from tf1compat.errors import refuse
 from tf1compat.graph import dtypes
 from tf1compat.library.columns import categorical, dense
@@ -34,6 +35,7 @@ def infer_real_valued_columns_from_input(x: Any) -> list[dense.NumericColumn]:
     return [real_valued_column(key, math.prod(np.shape(v)[1:])) for key, v in named.items()]
 
 
+@declare(refuses="combiner")
 def sparse_column_with_keys(
     column_name: str,
     keys: Any,
@@ -42,10 +44,10 @@ def sparse_column_with_keys(
     dtype: Any = dtypes.string,
 ) -> Any:
     """A column whose values are looked up in a list."""
-    refuse("sparse_column_with_keys", combiner=combiner != "sum")
     return categorical.VocabularyListCategoricalColumn(column_name, keys, dtype, default_value)
 
 
+@declare(refuses="combiner hash_keys")
 def sparse_column_with_hash_bucket(
     column_name: str,
     hash_bucket_size: int,
@@ -54,7 +56,6 @@ def sparse_column_with_hash_bucket(
     hash_keys: Any = None,
 ) -> Any:
     """A column whose values are hashed to ids."""
-    refuse("sparse_column_with_hash_bucket", combiner=combiner != "sum", hash_keys=hash_keys)
     return categorical.HashedCategoricalColumn(column_name, int(hash_bucket_size), dtype)
 
 

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from tf1compat.declarations import declare
-from tf1compat.errors import refuse
 from tf1compat.library.estimator import config as base
 from tf1compat.library.estimator.estimator import Estimator
 from tf1compat.library.estimator.specs import EstimatorSpec, ModeKeys
@@ -55,6 +54,7 @@ class TPUClusterResolver:
 class RunConfig(base.RunConfig):
     """An estimator's settings, with those for a TPU."""
 
+    @declare(refuses="master evaluation_master")
     def __init__(
         self,
         tpu_config: TPUConfig | None = None,
@@ -63,7 +63,6 @@ class RunConfig(base.RunConfig):
         cluster: Any = None,
         **kwargs: Any,
     ) -> None:
-        refuse("RunConfig", master=master or None, evaluation_master=evaluation_master or None)
         super().__init__(**kwargs)
         self.tpu_config, self.cluster = tpu_config or TPUConfig(), cluster
 
@@ -122,12 +121,17 @@ class TPUEstimatorSpec(NamedTuple):
         return EstimatorSpec(**fields, eval_metric_ops=metrics, scaffold=scaffold and scaffold())
 
 
+@declare(
+    differs="It runs as with `use_tpu=False`, on whatever device JAX has. The whole batch is "
+    "one shard."
+)
 class TPUEstimator(Estimator):
     """An estimator that passes the batch size in `params`."""
 
     @declare(
         ignores="use_tpu batch_axis eval_on_tpu "
-        "export_to_tpu export_to_cpu export_saved_model_api_version"
+        "export_to_tpu export_to_cpu export_saved_model_api_version",
+        refuses="embedding_config_spec",
     )
     def __init__(
         self,
@@ -147,7 +151,6 @@ class TPUEstimator(Estimator):
         embedding_config_spec: Any = None,
         export_saved_model_api_version: Any = None,  # It concerns only a TPU's graph.
     ) -> None:
-        refuse("TPUEstimator", embedding_config_spec=embedding_config_spec)
         if not isinstance(config, RunConfig):
             raise ValueError("`config` must be provided with type `tpu_config.RunConfig`")
         if params is not None and "batch_size" in params:

@@ -91,6 +91,7 @@ class KerasLayer:
     _is_extra = False  # Whether it only adds a loss or a metric to its model.
     _default_training: Any = None  # None follows the learning phase.
 
+    @declare(refuses="dynamic autocast")
     def __init__(
         self,
         trainable: bool = True,
@@ -106,7 +107,6 @@ class KerasLayer:
         weights: Any = None,
         autocast: bool | None = None,
     ) -> None:
-        refuse("a layer", dynamic=dynamic, autocast=autocast)
         self._trainable, self._name = trainable, self._choose_name(name)
         self._dtype = None if dtype is None else dtypes.as_dtype(dtype).base_dtype.name
         self.activity_regularizer = by_name.regularizer(activity_regularizer)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.errors import unsupported
 from tf1compat.graph import nest
 from tf1compat.graph.graph import Graph
@@ -36,6 +37,7 @@ def _fresh(value: Any) -> Any:
     return value.from_config(value.get_config()) if hasattr(value, "get_config") else value
 
 
+@declare(refuses="checkpoint_format", instead='Use "saver".')
 def model_to_estimator(
     keras_model: Any = None,
     keras_model_path: Any = None,
@@ -47,8 +49,6 @@ def model_to_estimator(
     """An Estimator that trains copies of a compiled model, starting from its present weights."""
     if (keras_model is None) == (keras_model_path is None):
         raise ValueError("Please specify either `keras_model` or `keras_model_path`.")
-    if checkpoint_format != "saver":
-        raise unsupported(f"checkpoint_format={checkpoint_format!r}", 'Use "saver".')
     model = keras_model or hdf5.load_model(keras_model_path, custom_objects)
     if not model.optimizer:
         raise ValueError("The given keras model has not been compiled yet.")

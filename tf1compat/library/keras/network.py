@@ -6,7 +6,8 @@ from typing import Any
 
 from google.protobuf import json_format
 
-from tf1compat.errors import refuse, unsupported
+from tf1compat.declarations import declare
+from tf1compat.errors import unsupported
 from tf1compat.formats import protos
 from tf1compat.graph import nest
 from tf1compat.graph.build import constant, convert_to_tensor
@@ -20,6 +21,7 @@ from tf1compat.library.saving.importing import import_graph_def
 class InputLayer(KerasLayer):
     """The layer that a model's input comes from."""
 
+    @declare(refuses="ragged")
     def __init__(
         self,
         input_shape: Any = None,
@@ -31,7 +33,6 @@ class InputLayer(KerasLayer):
         ragged: bool = False,
         batch_input_shape: Any = None,
     ) -> None:
-        refuse("keras.Input", ragged=ragged)
         dtype = dtype or (settings.floatx() if input_tensor is None else input_tensor.dtype)
         input_shape = [input_shape] if isinstance(input_shape, int) else input_shape
         if input_tensor is not None:

@@ -68,6 +68,10 @@ class CategoricalVocabulary:
         return self._reverse_mapping[class_id]
 
 
+@declare(
+    differs="It restores the files that TensorFlow saved, but TensorFlow cannot restore those "
+    "that it saves."
+)
 class VocabularyProcessor:
     """Turns documents into rows of word ids, cut or padded with zeros to one length."""
 

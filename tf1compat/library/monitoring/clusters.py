@@ -76,6 +76,11 @@ class ClusterSpec:
         return f"ClusterSpec({self.as_dict()})"
 
 
+@declare(
+    differs="It opens no port, and each session on its target has variables of its own. A "
+    "cluster of several jobs, or `join`, raises an error: train in one process, with "
+    "`tf1compat run --devices N`."
+)
 class Server:
     """Opens no port. Its target is that of an ordinary session."""
 

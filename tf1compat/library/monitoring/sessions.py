@@ -67,6 +67,7 @@ class HookedSession:
         return result
 
 
+@declare(differs="An AbortedError or UnavailableError ends it, rather than restarting it.")
 class MonitoredSession(HookedSession):
     """A session that prepares its variables, runs its queues and calls hooks."""
 

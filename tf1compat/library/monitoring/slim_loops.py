@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tf1compat.declarations import declare
-from tf1compat.errors import OutOfRangeError, refuse
+from tf1compat.errors import OutOfRangeError
 from tf1compat.graph.graph import Graph
 from tf1compat.graph.scopes import get_default_graph
 from tf1compat.library.monitoring import loops
@@ -34,7 +34,7 @@ def train_step(sess: Any, train_op: Any, global_step: Any, train_step_kwargs: An
     return loss, answers.get("should_stop", False)
 
 
-@declare(ignores="startup_delay_steps")
+@declare(ignores="startup_delay_steps", refuses="sync_optimizer trace_every_n_steps")
 def train(
     train_op: Any,
     logdir: Any,
@@ -64,7 +64,6 @@ def train(
     ignore_live_threads: bool = False,
 ) -> Any:
     """Runs a training op under a Supervisor, and gives the last loss."""
-    refuse("train", sync_optimizer=sync_optimizer, trace_every_n_steps=trace_every_n_steps)
     if number_of_steps is not None and number_of_steps <= 0:
         raise ValueError("`number_of_steps` must be either None or a positive number.")
     with (graph or get_default_graph()).as_default():

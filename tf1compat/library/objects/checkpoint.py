@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from tf1compat.declarations import declare
 from tf1compat.formats import checkpoints, protos
 from tf1compat.formats.files import local_path, os_errors
 from tf1compat.formats.slices import Slice
@@ -87,6 +88,11 @@ class Restoration:
         _session(session).run([v.initializer for v in self._variables() if v not in matched])
 
 
+@declare(
+    differs="It holds variables, and no iterators or tables. Values arrive only with "
+    "`run_restore_ops` or `initialize_or_restore`, also for variables that were made "
+    "after `restore`."
+)
 class Checkpoint(Trackable):
     """Saves and restores the variables that its keyword arguments and attributes lead to."""
 

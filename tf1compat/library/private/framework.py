@@ -97,7 +97,7 @@ def prevent_gradient(input: TensorLike, message: str = "", name: str | None = No
     return result
 
 
-@declare(ignores="allow_python_preds")
+@declare(ignores="allow_python_preds", refuses="exclusive")
 def case_helper(
     cond_fn: Callable[..., Any],
     pred_fn_pairs: Any,
@@ -107,7 +107,6 @@ def case_helper(
     allow_python_preds: bool = False,
 ) -> Any:
     """tf.case, built from the caller's own kind of `cond`."""
-    refuse("_case_helper", exclusive=exclusive)
     pairs = list(pred_fn_pairs.items() if isinstance(pred_fn_pairs, dict) else pred_fn_pairs)
     if default is None:
         default = pairs.pop()[1]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from tf1compat.errors import refuse
+from tf1compat.declarations import declare
 from tf1compat.graph.nodes import Tensor
 from tf1compat.library.keras import by_name
 from tf1compat.library.rnn.base import BIAS, KERNEL, LayerRNNCell, LSTMStateTuple, affine, depth_of
@@ -109,6 +109,7 @@ class LSTMCell(UnitsCell):
 
     _peepholes = "fio"  # In order of creation.
 
+    @declare(refuses="num_unit_shards num_proj_shards")
     def __init__(
         self,
         num_units: int,
@@ -127,7 +128,6 @@ class LSTMCell(UnitsCell):
         dtype: Any = None,
         **options: Any,
     ) -> None:
-        refuse("LSTMCell", num_unit_shards=num_unit_shards, num_proj_shards=num_proj_shards)
         super().__init__(num_units, activation, reuse, name, dtype, **options)
         self._use_peepholes, self._initializer = use_peepholes, initializer
         self._cell_clip, self._num_proj, self._proj_clip = cell_clip, num_proj, proj_clip

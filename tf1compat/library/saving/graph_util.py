@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from tf1compat.declarations import declare
 from tf1compat.errors import UnsupportedError
 from tf1compat.formats import protos
 from tf1compat.formats.files import local_path
@@ -124,6 +125,10 @@ def _drop_references(graph_def: Any, constants: set[str]) -> None:
         pending.append(node.name)
 
 
+@declare(
+    differs="Branches and loops become `If` and `While`. Outputs that need a gradient raise "
+    "an error."
+)
 def convert_variables_to_constants(
     sess: Any,
     input_graph_def: Any,

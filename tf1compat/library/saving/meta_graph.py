@@ -7,6 +7,7 @@ import numbers
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.formats import protos
 from tf1compat.formats.messages import write_message
 from tf1compat.graph.attributes import read_attribute
@@ -101,6 +102,11 @@ def _strip_defaults(node: Any) -> None:
                 del node.attr[name]
 
 
+@declare(
+    differs="Gradients, control flow, datasets, sorting and segment ops are written as "
+    "`PyFunc` nodes that only tf1compat can run. Freezing, and a SavedModel for "
+    "serving, write TensorFlow's own ops."
+)
 def export_meta_graph(
     filename: Any = None,
     meta_info_def: Any = None,

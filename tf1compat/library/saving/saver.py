@@ -60,6 +60,11 @@ def _build_ops(
     return path, saved, ordering.group(*changes, name="restore_all")
 
 
+@declare(
+    differs="`save` creates a missing folder, and only warns if it cannot write the `.meta` "
+    "file. `sharded=True` writes one shard. A damaged file raises DataLossError. A "
+    "restore checks the shapes of resource variables too."
+)
 class Saver:
     """Writes variables to checkpoints, restores them, and deletes old checkpoints."""
 

@@ -16,6 +16,7 @@ from tf1compat.graph.graph import Graph
 from tf1compat.graph.scopes import get_default_graph
 
 
+@declare(differs="Each event is written at once, whatever `max_queue` and `flush_secs` say.")
 class FileWriter:
     """Every event reaches the file at once, so `max_queue` and `flush_secs` have no work to do."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from tf1compat.errors import refuse
+from tf1compat.declarations import declare
 from tf1compat.graph.scopes import GraphKeys, get_collection
 from tf1compat.library.platform import logging
 from tf1compat.library.saving.reading import init_from_checkpoint
@@ -31,6 +31,7 @@ def _chosen(wanted: Any) -> list[Any]:
     return list({variable: None for group in groups for variable in group})
 
 
+@declare(refuses="var_name_to_vocab_info")
 def warm_start(
     ckpt_to_initialize_from: Any,
     vars_to_warm_start: Any = ".*",
@@ -38,7 +39,6 @@ def warm_start(
     var_name_to_prev_var_name: Any = None,
 ) -> None:
     """Makes variables take their first values from a checkpoint."""
-    refuse("warm_start", var_name_to_vocab_info=var_name_to_vocab_info or None)
     logging.info("Warm-starting from: %s", ckpt_to_initialize_from)
     named, renamed = op_list_to_dict(_chosen(vars_to_warm_start)), var_name_to_prev_var_name or {}
     if unused := renamed.keys() - named.keys():

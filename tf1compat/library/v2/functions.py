@@ -119,7 +119,11 @@ class Function:
             raise unsupported("AutoGraph's rewriting of Python statements", instead) from error
 
 
-@declare(ignores="experimental_autograph_options experimental_relax_shapes experimental_compile")
+@declare(
+    ignores="experimental_autograph_options experimental_relax_shapes experimental_compile",
+    differs="Each call runs the Python function and builds its ops in place, so they have "
+    "other names and seeds. An `if`, `while` or `for` on a tensor raises an error.",
+)
 def function(
     func: Any = None,
     input_signature: Any = None,

@@ -14,7 +14,6 @@ from tf1compat.api import tree
 from tf1compat.declarations import Declaration, Refusal, declaration_of
 from tf1compat.launcher.ownership import OUR_FOLDER
 from tf1compat.migrate.check.findings import DIFFERENT, UNCERTAIN, UNSUPPORTED, Problem
-from tf1compat.migrate.check.refusals import undeclared
 
 _NO_ADVICE = "Write it with other ops, or in NumPy under tf.py_func."
 
@@ -47,8 +46,6 @@ def body_of(value: Any) -> types.FunctionType | None:
 def declared(value: Any) -> Declaration:
     """What is declared about a call. A class speaks together with its constructor."""
     found = declaration_of(_called(value))
-    if function := body_of(value):
-        found = found._replace(refusals=(*found.refusals, *undeclared(function)))
     return found._replace(difference=declaration_of(value).difference or found.difference)
 
 

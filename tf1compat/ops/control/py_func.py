@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from tf1compat import errors
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes, values
 from tf1compat.graph.build import apply
 from tf1compat.graph.evaluation import require
@@ -129,6 +130,10 @@ def _refuse_gradient(op: Operation, *gradients: Any) -> Any:
     raise errors.unsupported("gradients of tf.py_function", "Use tf.custom_gradient around it.")
 
 
+@declare(
+    differs="The function gets NumPy arrays that have a `numpy` method. It cannot call "
+    "TensorFlow ops, and has no gradient."
+)
 def py_function(func: Callable[..., Any], inp: Any, Tout: Any, name: str | None = None) -> Any:
     """Like `py_func`, but the arguments have `.numpy()` and the results are cast."""
     types = [dtypes.as_dtype(x).numpy for x in (Tout if isinstance(Tout, list | tuple) else [Tout])]

@@ -131,6 +131,7 @@ define("ArraySplit", _split)
 define("ArraySize", lambda xp, array: array.shape[0], rules.scalar, shape_only=True, gradient=None)
 
 
+@declare(differs="In an array of fixed size, an element may be written twice or read twice.")
 class TensorArray:
     """A list of tensors for loops. Each write returns the array to use from then on."""
 

@@ -9,6 +9,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import lax
 
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes, shapes
 from tf1compat.graph.build import apply, convert_to_tensor
 from tf1compat.graph.evaluation import require
@@ -177,6 +178,7 @@ define("MatrixExponential", _exponential, _square)
 define("Cross", lambda xp, a, b: xp.cross(a, b), _cross_shape)
 
 
+@declare(differs="With `adjoint=True` the gradient is right. TensorFlow's is transposed.")
 def matrix_inverse(input: TensorLike, adjoint: bool = False, name: str | None = None) -> Tensor:
     """The inverse of each matrix."""
     return apply("MatrixInverse", input, adjoint=adjoint, name=name)

@@ -9,6 +9,7 @@ from typing import Any
 import jax
 import numpy as np
 
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes
 from tf1compat.graph.build import apply, convert_to_tensor
 from tf1compat.graph.dtypes import DType
@@ -26,6 +27,12 @@ _DEFAULT_GRAPH_SEED = 87654321
 _MODULUS = 2**31 - 1
 
 
+@declare(
+    differs="An op without a seed of its own takes one from the number of ops before it. "
+    "After a call whose count is not known to be TensorFlow's, such as a gradient "
+    "through a loop, a SeedWarning names that call. Runs are still repeatable, but "
+    "may draw other numbers."
+)
 def set_random_seed(seed: int | None) -> None:
     """Make the random ops that the default graph gets from now on repeatable."""
     get_default_graph().seed = seed

@@ -15,7 +15,6 @@ from typing import Any, Self
 import numpy as np
 
 from tf1compat.declarations import declare
-from tf1compat.errors import refuse
 from tf1compat.graph import dtypes
 from tf1compat.graph.nodes import Operation, Tensor
 from tf1compat.library.variables.variable import Variable
@@ -30,7 +29,7 @@ from tf1compat.ops.nn.normalization import moments
 class ForestHParams:
     """The size of a random forest, and how its trees grow."""
 
-    @declare(ignores="max_fertile_nodes")
+    @declare(ignores="max_fertile_nodes", refuses="feature_bagging_fraction others")
     def __init__(
         self,
         num_trees: int = 100,
@@ -47,7 +46,6 @@ class ForestHParams:
         base_random_seed: int = 0,
         **others: Any,
     ) -> None:
-        refuse("ForestHParams", feature_bagging_fraction=feature_bagging_fraction != 1, **others)
         self.num_trees, self.max_nodes, self.regression = num_trees, max_nodes, regression
         self.num_classes, self.num_features = num_classes, num_features
         self.num_splits_to_consider, self.base_random_seed = (
@@ -105,12 +103,16 @@ class _Candidates:
         return (index, sides[index]) if counts[index].all() else None
 
 
+@declare(
+    differs="It draws other candidate splits than TensorFlow's, and keeps its trees in "
+    "variables of its own, so TensorFlow's checkpoints of it do not restore. Its "
+    "input is one dense matrix."
+)
 class RandomForestGraphs:
     """Builds the ops that train a random forest and predict with it."""
 
-    @declare(ignores="training")
+    @declare(ignores="training", refuses="others")
     def __init__(self, params: ForestHParams, *, training: bool = True, **others: Any) -> None:
-        refuse("RandomForestGraphs", **others)
         self.params, shape = params.fill(), [params.num_trees, params.max_nodes]
         parts = {"children": dtypes.int32, "features": dtypes.int32, "thresholds": dtypes.float32}
         self._splits = [
@@ -122,8 +124,8 @@ class RandomForestGraphs:
         self._candidates: dict[Any, _Candidates] = collections.defaultdict(_Candidates)
         self._generator = np.random.default_rng(params.base_random_seed or None)
 
+    @declare(refuses="others")
     def training_graph(self, input_data: Any, input_labels: Any, **others: Any) -> Operation:
-        refuse("training_graph", **others)
         width, variables = self.params.num_classes, [self._tallies, *self._splits]
         if not self.params.regression:
             input_labels = gathering.one_hot(el.to_int32(input_labels), width)

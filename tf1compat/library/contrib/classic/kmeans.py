@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from tf1compat.declarations import declare
-from tf1compat.errors import refuse, unsupported
+from tf1compat.errors import unsupported
 from tf1compat.graph import dtypes, nest
 from tf1compat.graph.build import constant, convert_to_tensor
 from tf1compat.graph.nodes import Tensor
@@ -178,6 +178,7 @@ class KMeansClustering(Estimator):
     RANDOM_INIT, KMEANS_PLUS_PLUS_INIT = RANDOM_INIT, KMEANS_PLUS_PLUS_INIT
     SCORE, CLUSTER_INDEX, ALL_DISTANCES = "score", "cluster_index", "all_distances"
 
+    @declare(refuses="relative_tolerance")
     def __init__(
         self,
         num_clusters: int,
@@ -192,7 +193,6 @@ class KMeansClustering(Estimator):
         config: Any = None,
         feature_columns: Any = None,
     ) -> None:
-        refuse("KMeansClustering", relative_tolerance=relative_tolerance)
         how = initial_clusters, distance_metric, use_mini_batch, mini_batch_steps_per_iteration
 
         def model_fn(features: Any, mode: str) -> EstimatorSpec:
