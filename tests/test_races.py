@@ -51,3 +51,11 @@ def test_no_update_is_lost(use_resource, updates):
                 value = tf.abs(value)
             writes.append(w.assign(value) if overwrites else w.assign_add(value))
         assert after(writes, w) == np.sum(2 ** np.arange(len(updates)))
+
+
+def test_a_write_through_a_branch_waits_for_reads(use_resource):
+    """As the exploration rate does in Baselines' DQN."""
+    rate, new = tf.Variable(0.0, use_resource=use_resource), tf.placeholder(tf.float32, [])
+    update, seen = rate.assign(tf.cond(new >= 0, lambda: new, lambda: rate)), tf.Variable(9.0)
+    read = seen.assign(tf.sign(tf.abs(tf.sin(tf.cos(tf.exp(new))))) * rate)
+    assert after([read, update], [seen, rate], {new: 1}) == [0, 1]

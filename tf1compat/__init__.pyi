@@ -87,6 +87,7 @@ import tf1compat.library.image.geometry as _library_image_geometry
 import tf1compat.library.image.measures as _library_image_measures
 import tf1compat.library.keras.activations as _library_keras_activations
 import tf1compat.library.keras.backend as _library_keras_backend
+import tf1compat.library.keras.backend_nn as _library_keras_backend_nn
 import tf1compat.library.keras.batches as _library_keras_batches
 import tf1compat.library.keras.by_name as _library_keras_by_name
 import tf1compat.library.keras.callbacks as _library_keras_callbacks
@@ -776,7 +777,9 @@ class _tf_keras_backend:
     batch_dot = _library_keras_backend.batch_dot
     batch_flatten = _library_keras_backend.batch_flatten
     batch_get_value = _library_keras_backend.batch_get_value
+    batch_normalization = _library_keras_backend_nn.batch_normalization
     batch_set_value = _library_keras_backend.batch_set_value
+    bias_add = _library_keras_backend_nn.bias_add
     binary_crossentropy = _library_keras_losses.binary_entropies
     cast = _ops_math_elementwise.cast
     cast_to_floatx = _library_keras_backend.cast_to_floatx
@@ -785,8 +788,14 @@ class _tf_keras_backend:
     clip = _library_keras_backend.clip
     concatenate = _library_keras_backend.concatenate
     constant = _library_keras_backend.constant
+    conv1d = _library_keras_backend_nn.conv1d
+    conv2d = _library_keras_backend_nn.conv2d
+    conv3d = _library_keras_backend_nn.conv3d
     cos = _ops_math_elementwise.cos
     count_params = _library_keras_backend.count_params
+    ctc_batch_cost = _library_keras_backend_nn.ctc_batch_cost
+    ctc_decode = _library_keras_backend_nn.ctc_decode
+    ctc_label_dense_to_sparse = _library_keras_backend_nn.ctc_label_dense_to_sparse
     cumprod = _ops_math_reductions.cumprod
     cumsum = _ops_math_reductions.cumsum
     dot = _library_keras_backend.dot
@@ -824,6 +833,7 @@ class _tf_keras_backend:
     less_equal = _ops_math_elementwise.less_equal
     log = _ops_math_elementwise.log
     manual_variable_initialization = _library_private_keras.manual_variable_initialization
+    map_fn = _library_keras_backend.map_fn
     max = _ops_math_reductions.reduce_max
     maximum = _ops_math_elementwise.maximum
     mean = _library_keras_backend.mean
@@ -837,6 +847,7 @@ class _tf_keras_backend:
     ones_like = _ops_arrays_sources.ones_like
     permute_dimensions = _ops_arrays_shaping.transpose
     placeholder = _library_keras_backend.placeholder
+    pool2d = _library_keras_backend_nn.pool2d
     pow = _ops_math_elementwise.pow_
     prod = _ops_math_reductions.reduce_prod
     random_binomial = _library_keras_backend.random_binomial
@@ -847,6 +858,7 @@ class _tf_keras_backend:
     repeat_elements = _library_keras_reshaping.repeat_elements
     reset_uids = _library_private_keras.reset_uids
     reshape = _ops_arrays_shaping.reshape
+    resize_images = _library_keras_backend_nn.resize_images
     reverse = _library_keras_backend.reverse
     rnn = _library_private_keras.rnn
     round = _ops_math_elementwise.round_
@@ -864,6 +876,7 @@ class _tf_keras_backend:
     softplus = _library_keras_activations.softplus
     softsign = _library_keras_activations.softsign
     sparse_categorical_crossentropy = _library_keras_losses.sparse_entropies
+    spatial_2d_padding = _library_keras_backend_nn.spatial_2d_padding
     sqrt = _library_keras_backend.sqrt
     square = _ops_math_elementwise.square
     squeeze = _ops_arrays_shaping.squeeze
@@ -873,6 +886,7 @@ class _tf_keras_backend:
     sum = _ops_math_reductions.reduce_sum
     switch = _library_keras_backend.switch
     tanh = _library_keras_activations.tanh
+    temporal_padding = _library_keras_backend_nn.temporal_padding
     tile = _library_keras_backend.tile
     to_dense = _library_keras_backend.to_dense
     transpose = _ops_arrays_shaping.transpose
@@ -1267,7 +1281,7 @@ class _tf_keras_preprocessing_image:
     save_img = _api_keras_packages.save_img
 
 class _tf_keras_preprocessing_sequence:
-    TimeseriesGenerator = _keras_preprocessing_sequence.TimeseriesGenerator
+    TimeseriesGenerator = _api_keras_packages.TimeseriesGenerator
     make_sampling_table = _keras_preprocessing_sequence.make_sampling_table
     pad_sequences = _library_keras_preprocessing.pad_sequences
     skipgrams = _keras_preprocessing_sequence.skipgrams
@@ -1343,7 +1357,9 @@ class _tf_contrib_keras_backend:
     batch_dot = _library_keras_backend.batch_dot
     batch_flatten = _library_keras_backend.batch_flatten
     batch_get_value = _library_keras_backend.batch_get_value
+    batch_normalization = _library_keras_backend_nn.batch_normalization
     batch_set_value = _library_keras_backend.batch_set_value
+    bias_add = _library_keras_backend_nn.bias_add
     binary_crossentropy = _library_keras_losses.binary_entropies
     cast = _ops_math_elementwise.cast
     cast_to_floatx = _library_keras_backend.cast_to_floatx
@@ -1352,8 +1368,14 @@ class _tf_contrib_keras_backend:
     clip = _library_keras_backend.clip
     concatenate = _library_keras_backend.concatenate
     constant = _library_keras_backend.constant
+    conv1d = _library_keras_backend_nn.conv1d
+    conv2d = _library_keras_backend_nn.conv2d
+    conv3d = _library_keras_backend_nn.conv3d
     cos = _ops_math_elementwise.cos
     count_params = _library_keras_backend.count_params
+    ctc_batch_cost = _library_keras_backend_nn.ctc_batch_cost
+    ctc_decode = _library_keras_backend_nn.ctc_decode
+    ctc_label_dense_to_sparse = _library_keras_backend_nn.ctc_label_dense_to_sparse
     cumprod = _ops_math_reductions.cumprod
     cumsum = _ops_math_reductions.cumsum
     dot = _library_keras_backend.dot
@@ -1391,6 +1413,7 @@ class _tf_contrib_keras_backend:
     less_equal = _ops_math_elementwise.less_equal
     log = _ops_math_elementwise.log
     manual_variable_initialization = _library_private_keras.manual_variable_initialization
+    map_fn = _library_keras_backend.map_fn
     max = _ops_math_reductions.reduce_max
     maximum = _ops_math_elementwise.maximum
     mean = _library_keras_backend.mean
@@ -1404,6 +1427,7 @@ class _tf_contrib_keras_backend:
     ones_like = _ops_arrays_sources.ones_like
     permute_dimensions = _ops_arrays_shaping.transpose
     placeholder = _library_keras_backend.placeholder
+    pool2d = _library_keras_backend_nn.pool2d
     pow = _ops_math_elementwise.pow_
     prod = _ops_math_reductions.reduce_prod
     random_binomial = _library_keras_backend.random_binomial
@@ -1414,6 +1438,7 @@ class _tf_contrib_keras_backend:
     repeat_elements = _library_keras_reshaping.repeat_elements
     reset_uids = _library_private_keras.reset_uids
     reshape = _ops_arrays_shaping.reshape
+    resize_images = _library_keras_backend_nn.resize_images
     reverse = _library_keras_backend.reverse
     rnn = _library_private_keras.rnn
     round = _ops_math_elementwise.round_
@@ -1431,6 +1456,7 @@ class _tf_contrib_keras_backend:
     softplus = _library_keras_activations.softplus
     softsign = _library_keras_activations.softsign
     sparse_categorical_crossentropy = _library_keras_losses.sparse_entropies
+    spatial_2d_padding = _library_keras_backend_nn.spatial_2d_padding
     sqrt = _library_keras_backend.sqrt
     square = _ops_math_elementwise.square
     squeeze = _ops_arrays_shaping.squeeze
@@ -1440,6 +1466,7 @@ class _tf_contrib_keras_backend:
     sum = _ops_math_reductions.reduce_sum
     switch = _library_keras_backend.switch
     tanh = _library_keras_activations.tanh
+    temporal_padding = _library_keras_backend_nn.temporal_padding
     tile = _library_keras_backend.tile
     to_dense = _library_keras_backend.to_dense
     transpose = _ops_arrays_shaping.transpose

@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from tf1compat.declarations import declare
+
 
 class Conversion(NamedTuple):
     fetch: Callable[[Any], tuple[list[Any], Callable[[list[Any]], Any]]]
     feed: Callable[[Any, Any], list[tuple[Any, Any]]] | None
-    feed_keys: Callable[[Any], list[Any]] | None
 
 
 _conversions: dict[type, Conversion] = {}
 
 
+@declare(ignores="feed_function_for_partial_run")
 def register_session_run_conversion_functions(
     tensor_type: type,
     fetch_function: Any,
@@ -24,9 +26,7 @@ def register_session_run_conversion_functions(
     """Tells sessions which tensors stand for the instances of a class."""
     if issubclass(tensor_type, tuple(_conversions)):
         raise ValueError(f"{tensor_type} has already been registered.")
-    _conversions[tensor_type] = Conversion(
-        fetch_function, feed_function, feed_function_for_partial_run
-    )
+    _conversions[tensor_type] = Conversion(fetch_function, feed_function)
 
 
 def conversion_for(value: Any) -> Conversion | None:

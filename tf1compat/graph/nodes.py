@@ -84,6 +84,11 @@ class Tensor(Operand):
     # Private in TensorFlow, but code copied from it uses them.
     _shape = property(get_shape)
 
+    def _replace_shape(self, shape: TensorShape) -> None:
+        self.dims = shape.sizes
+
+    _shape_val = property(get_shape, _replace_shape)  # Programs set it to loosen a shape.
+
     def _shape_tuple(self) -> Dims:
         return self.dims
 

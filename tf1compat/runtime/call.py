@@ -8,10 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from tf1compat.errors import unsupported
 from tf1compat.graph import nest, shapes, values
 from tf1compat.graph.build import is_tensor
-from tf1compat.graph.fetching import conversion_for
 from tf1compat.graph.graph import Graph
 from tf1compat.graph.nodes import Operation, Tensor
 from tf1compat.runtime.evaluator import Env
@@ -68,10 +66,6 @@ class Request:
                 return lambda found: kind([part(found) for part in parts])
             like = nest.rebuild(fetch, parts)
             return lambda found: nest.rebuild(like, [part(found) for part in parts])
-        if conversion := conversion_for(fetch):
-            elements, rebuild = conversion.fetch(fetch)
-            values_of = self._builder(list(elements))
-            return lambda found: rebuild(values_of(found))
         if hasattr(fetch, "components"):
             components = self._builder(list(fetch.components))
             return lambda found: fetch.to_value(components(found))
@@ -101,11 +95,6 @@ class Request:
         return element
 
     def _feeder(self, key: Any) -> Callable[[Env, Any], None]:
-        if (conversion := conversion_for(key)) and (split := conversion.feed):
-            if conversion.feed_keys is None:
-                raise unsupported(f"feeding a {type(key).__name__} that lists no tensors")
-            listed = self._feeder(tuple(conversion.feed_keys(key)))
-            return lambda env, value: listed(env, [part for _, part in split(key, value)])
         if hasattr(key, "components"):
             parts = self._feeder(tuple(key.components))
             return lambda env, value: parts(env, tuple(value)[: len(key.components)])

@@ -5,7 +5,8 @@ The reads and writes of each variable are therefore put in order of depth, with 
 equals and then the order of creation. There are three refinements:
 
 - A step counter, which needs only itself and literals, changes before anything else reads it.
-- A gradient op reads when its forward op does, and all that follows one is equally deep.
+- A gradient op reads when its forward op does, and all that follows a gradient, a branch or a
+  loop is equally deep.
 - A read that an assignment to the same variable is computed from waits for the other writes before
   that assignment. Otherwise it would undo them.
 """
@@ -57,8 +58,7 @@ class Schedule:
         done: dict[Operation, float] = {}
         for op in self._ops:
             depth[op] = max((done[other] + 1 for other in self._needs[op]), default=0)
-            inside = sum(len(block.ops) for block in op.blocks)
-            done[op] = math.inf if op.forward else depth[op] + inside
+            done[op] = math.inf if op.forward or op.blocks else depth[op]
         for variable, writers in self._writers.items():
             depth.update((op, -1) for op in writers if self._counts(op, variable))
         return depth

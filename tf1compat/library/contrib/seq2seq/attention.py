@@ -128,7 +128,7 @@ class _Scored(BaseAttention):
         name: str,
         **options: Any,
     ) -> None:
-        def dense(name: str) -> Dense:
+        def dense(name: str) -> Any:
             return Dense(num_units, name=name, use_bias=False, dtype=dtype or dtypes.float32)
 
         self._num_units, self._name = num_units, name
