@@ -31,3 +31,14 @@ def register_session_run_conversion_functions(
 
 def conversion_for(value: Any) -> Conversion | None:
     return next((x for kind, x in _conversions.items() if isinstance(value, kind)), None)
+
+
+def expanded(feeds: Any) -> Any:
+    """The feeds, with tensors in the place of keys of registered classes."""
+    if not _conversions:
+        return feeds
+    plain = {}
+    for key, value in feeds.items():
+        found = conversion_for(key)
+        plain.update(found.feed(key, value) if found and found.feed else [(key, value)])
+    return plain

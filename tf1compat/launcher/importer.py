@@ -12,7 +12,9 @@ from tf1compat.api import tree
 class Finder:
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
         top, *rest = name.split(".")
-        if top != "tensorflow":
+        if top == "tensorflow_estimator" and not rest:  # Its `python` mirrors tensorflow's.
+            rest = ["_estimator_package"]
+        elif top not in ("tensorflow", "tensorflow_estimator"):
             return None
         public = ".".join([tree.ROOT, *rest])
         place = tree.tables().find(public)

@@ -10,6 +10,7 @@ import numpy as np
 
 from tf1compat.graph import nest, shapes, values
 from tf1compat.graph.build import is_tensor
+from tf1compat.graph.fetching import conversion_for
 from tf1compat.graph.graph import Graph
 from tf1compat.graph.nodes import Operation, Tensor
 from tf1compat.runtime.evaluator import Env
@@ -66,6 +67,10 @@ class Request:
                 return lambda found: kind([part(found) for part in parts])
             like = nest.rebuild(fetch, parts)
             return lambda found: nest.rebuild(like, [part(found) for part in parts])
+        if conversion := conversion_for(fetch):
+            tensors, combine = conversion.fetch(fetch)
+            values = self._builder(list(tensors))
+            return lambda found: combine(values(found))
         if hasattr(fetch, "components"):
             components = self._builder(list(fetch.components))
             return lambda found: fetch.to_value(components(found))

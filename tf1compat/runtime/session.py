@@ -13,6 +13,7 @@ import jax
 
 from tf1compat.declarations import declare
 from tf1compat.errors import InternalError, OpError
+from tf1compat.graph.fetching import expanded
 from tf1compat.graph.graph import Graph, defaults, pushed
 from tf1compat.graph.scopes import get_default_graph
 from tf1compat.runtime import hardware, profile, settings
@@ -48,7 +49,7 @@ class Session:
         options: Any = None,
         run_metadata: Any = None,
     ) -> Any:
-        feeds = feed_dict or {}
+        feeds = expanded(feed_dict or {})
         try:
             with jax.enable_x64(True):
                 run, key = self._start(options), (fetch_key(fetches), *feeds)
@@ -88,7 +89,7 @@ class Session:
     def partial_run(self, handle: PartialRun, fetches: Any, feed_dict: Any = None) -> Any:
         try:
             with jax.enable_x64(True):
-                return handle(self._start(), fetches, feed_dict or {})
+                return handle(self._start(), fetches, expanded(feed_dict or {}))
         except OpError as error:
             raise _presented(error)  # noqa: B904 (it is the same error)
 
