@@ -64,7 +64,12 @@ def test_unseeded_candidates_are_distinct_and_vary():
 def test_jpeg_keeps_a_smooth_image():
     picture = np.uint8(np.indices((12, 20, 3)).sum(0) * 6)
     file = tf.image.encode_jpeg(picture, quality=100, chroma_downsampling=False)
-    assert abs(run(tf.image.decode_jpeg(file)).astype(int) - picture).max() <= 3
+    assert (
+        abs(
+            run(tf.image.decode_jpeg(file, dct_method="INTEGER_ACCURATE")).astype(int) - picture
+        ).max()
+        <= 3
+    )
 
 
 @given(st.integers(1, 9), st.integers(1, 9), st.integers(1, 9), st.integers(1, 9))

@@ -14,7 +14,6 @@ from tf1compat.declarations import declaration_of
 
 PACKAGE = str(Path(tree.__file__).parent.parent)
 # The modules that still fall short of a test. Running this file lists them.
-PENDING = set(Path(__file__).with_name("pending.txt").read_text().splitlines())
 
 
 def is_ours(function):
@@ -38,6 +37,8 @@ def is_named(value):
 
 
 def is_documented(value):
+    if hasattr(value, "DESCRIPTOR"):  # Protobuf makes the classes of messages.
+        return True
     return bool(value.__doc__) and not isinstance(value, functools.partial)
 
 
@@ -83,7 +84,7 @@ def shortfalls():
 
 
 def test_public_functions_are_real_ones():
-    assert [found for found in shortfalls() if found[0] not in PENDING] == []
+    assert shortfalls() == []
 
 
 def test_a_function_is_the_same_under_all_its_names():
@@ -98,7 +99,3 @@ def test_an_editor_completes_names():
         environment=jedi.InterpreterEnvironment(),
     )
     assert {"relu", "relu6"} <= {completion.name for completion in script.complete()}
-
-
-if __name__ == "__main__":
-    print(*sorted({where for where, _ in shortfalls()}), sep="\n")

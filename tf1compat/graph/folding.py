@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from tf1compat.declarations import declare
 from tf1compat.errors import OpError
 from tf1compat.graph import shapes
 from tf1compat.graph.nodes import Operation, Tensor
@@ -113,6 +114,7 @@ def static_value(tensor: Any) -> Any:
     return fold(tensor, tensor.graph.attachment(_Folded))
 
 
+@declare(ignores="partial")
 def constant_value(tensor: Any, partial: bool = False) -> Any:
     """Like `static_value`, for a caller that builds on the answer: feeding is then refused."""
     if not isinstance(tensor, Tensor):
@@ -151,5 +153,6 @@ def static_entries(vector: Any) -> tuple[int | None, ...] | None:
 
 
 def constant_value_as_shape(tensor: Any) -> shapes.TensorShape:
+    """The TensorShape that an integer vector is known to hold."""
     entries = static_entries(tensor)
     return shapes.TensorShape(entries and [None if size == -1 else size for size in entries])

@@ -56,6 +56,8 @@ class _Scopes(threading.local):
 
 
 class Graph:
+    """The ops recorded so far, with their names and collections."""
+
     building_function = False
 
     def __init__(self) -> None:

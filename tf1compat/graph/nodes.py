@@ -150,6 +150,8 @@ class Composite(Protocol):
 
 
 class Operation:
+    """One node of a graph."""
+
     def __init__(
         self,
         graph: Graph,

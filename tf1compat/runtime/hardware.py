@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import jax
 
+from tf1compat.declarations import declare
 from tf1compat.formats import protos
 
 _TASK = "/job:localhost/replica:0/task:0"
@@ -32,7 +33,9 @@ def _devices(device_type: str | None = None) -> list[tuple[str, str, Any]]:
     return [entry for entry in found if device_type in (None, entry[0])]
 
 
+@declare(ignores="session_config")
 def list_local_devices(session_config: Any = None) -> list[Any]:
+    """A message that describes each device."""
     return [
         protos.DeviceAttributes(
             name=f"/device:{name}",
@@ -47,24 +50,29 @@ def list_local_devices(session_config: Any = None) -> list[Any]:
 
 
 def list_physical_devices(device_type: str | None = None) -> list[PhysicalDevice]:
+    """The devices, under their physical names."""
     found = _devices(device_type)
     return [PhysicalDevice(f"/physical_device:{name}", kind) for kind, name, _ in found]
 
 
 def list_logical_devices(device_type: str | None = None) -> list[LogicalDevice]:
+    """The devices, under the names that ops are placed on."""
     found = _devices(device_type)
     return [LogicalDevice(f"{_TASK}/device:{name}", kind) for kind, name, _ in found]
 
 
 def list_device_names() -> list[str]:
+    """The full name of each device."""
     return [device.name for device in list_logical_devices()]
 
 
 def gpu_device_name() -> str:
+    """The name of the first GPU, or an empty string."""
     return "/device:GPU:0" if _devices("GPU") else ""
 
 
 def is_gpu_available(cuda_only: bool = False, min_cuda_compute_capability: Any = None) -> bool:
+    """Whether there is a GPU that meets the conditions."""
     gpus = [device for *_, device in _devices("GPU")]
     if cuda_only:
         gpus = [gpu for gpu in gpus if "cuda" in gpu.client.platform_version.lower()]
@@ -82,14 +90,17 @@ def _has_plugin(prefix: str) -> bool:
 
 
 def is_built_with_cuda() -> bool:
+    """Whether JAX's CUDA plugin is installed."""
     return _has_plugin("xla_cuda")
 
 
 def is_built_with_rocm() -> bool:
+    """Whether JAX's ROCm plugin is installed."""
     return _has_plugin("xla_rocm")
 
 
 def is_built_with_gpu_support() -> bool:
+    """Whether a GPU plugin of JAX is installed."""
     return is_built_with_cuda() or is_built_with_rocm()
 
 

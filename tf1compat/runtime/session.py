@@ -26,6 +26,8 @@ _MOST_CALLS = 512
 
 
 class Session:
+    """Runs parts of a graph, and holds its variables and queues."""
+
     sess_str = ""
 
     @declare(refuses="target", instead="To use several devices, pass `--devices N`.")

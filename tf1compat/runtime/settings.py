@@ -72,7 +72,11 @@ def _ask_for_devices(count: int) -> None:
         import jax
 
         own = int(os.environ["JAX_PROCESS_ID"])
-        jax.distributed.initialize(num_processes=processes, process_id=own)
+        # Left to itself, the coordinator listens on every interface.
+        address = os.environ.get("JAX_COORDINATOR_ADDRESS")
+        jax.distributed.initialize(
+            num_processes=processes, process_id=own, coordinator_bind_address=address
+        )
 
 
 def _set_in_jax(option: str, value: Any) -> None:

@@ -97,6 +97,7 @@ old_boolean, old_float, old_integer, old_string = map(
 
 def run(main: Callable[..., Any] | None = None, argv: list[str] | None = None) -> None:
     # Importing absl.app defines a flag `log_dir`, as many programs have done by now.
+    """Parses the flags, calls `main`, and exits with its result."""
     own = absl.FLAGS["log_dir"] if "log_dir" in absl.FLAGS else None
     if own is not None:
         del absl.FLAGS.log_dir

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.formats import protos
 from tf1compat.formats.messages import read_message, write_message
 from tf1compat.graph.graph import Graph
@@ -30,6 +31,7 @@ def _restore(session: Session, checkpoint: Any, meta: Any, saver_def: Any) -> No
     Saver(variables, saver_def=saver_def).restore(session, checkpoint)
 
 
+@declare(ignores="restore_op_name filename_tensor_name checkpoint_version")
 def freeze_graph_with_def_protos(
     input_graph_def: Any,
     input_saver_def: Any,
@@ -68,6 +70,7 @@ def freeze_graph_with_def_protos(
     return frozen
 
 
+@declare(ignores="checkpoint_version")
 def freeze_graph(
     input_graph: Any,
     input_saver: Any,

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+from tf1compat.declarations import declare
 from tf1compat.formats import checkpoints, files, protos
 from tf1compat.formats.messages import read_message, write_message
 from tf1compat.library.platform import logging
@@ -32,6 +33,7 @@ def get_checkpoint_mtimes(checkpoint_prefixes: Iterable[Any]) -> list[float]:
     return [os.path.getmtime(paths[0]) for paths in found if paths]
 
 
+@declare(ignores="checkpoint_format_version")
 def remove_checkpoint(
     checkpoint_prefix: Any, checkpoint_format_version: int = 2, meta_graph_suffix: str = "meta"
 ) -> None:

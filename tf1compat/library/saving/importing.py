@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tf1compat import ops
+from tf1compat.declarations import declare
 from tf1compat.formats import protos
 from tf1compat.graph import dtypes, shapes
 from tf1compat.graph.build import convert_to_tensor
@@ -154,6 +155,7 @@ def _mapped(input_map: Mapping[Any, Any], graph: Graph) -> dict[tuple[str, int],
     return mapped
 
 
+@declare(ignores="op_dict producer_op_list")
 def import_graph_def(
     graph_def: Any,
     input_map: Mapping[Any, Any] | None = None,

@@ -103,9 +103,10 @@ def _strip_defaults(node: Any) -> None:
 
 
 @declare(
+    ignores="save_debug_info",
     differs="Gradients, control flow, datasets, sorting and segment ops are written as "
     "`PyFunc` nodes that only tf1compat can run. Freezing, and a SavedModel for "
-    "serving, write TensorFlow's own ops."
+    "serving, write TensorFlow's own ops.",
 )
 def export_meta_graph(
     filename: Any = None,

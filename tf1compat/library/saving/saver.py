@@ -68,7 +68,7 @@ def _build_ops(
 class Saver:
     """Writes variables to checkpoints, restores them, and deletes old checkpoints."""
 
-    @declare(refuses="builder")
+    @declare(ignores="restore_sequentially", refuses="builder")
     def __init__(
         self,
         var_list: Any = None,

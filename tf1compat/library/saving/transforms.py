@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from tf1compat import errors, ops
+from tf1compat.declarations import declare
 from tf1compat.formats import protos, tensors
 from tf1compat.graph import registry
 from tf1compat.graph.attributes import read_attribute, write_attribute
@@ -376,6 +377,7 @@ def TransformGraph(
     return model.graph_def
 
 
+@declare(ignores="toco_compatible")
 def optimize_for_inference(
     input_graph_def: Any,
     input_node_names: Values,

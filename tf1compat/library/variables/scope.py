@@ -357,8 +357,8 @@ def _shared(found: Any, name: str, shape: shapes.TensorShape, dtype: Any, reuse:
     if not reuse:
         part = next(iter(found)) if isinstance(found, PartitionedVariable) else found
         raise ValueError(
-            f"Variable {name} already exists. To share it, open its scope with reuse=True or "
-            f"reuse=tf.AUTO_REUSE. It was made at\n  {part.op.source}"
+            f"Variable {name} already exists, disallowed. Did you mean to set reuse=True? "
+            f"It was made at\n  {part.op.source}"
         )
     problem = f"Trying to share variable {name}, which has the"
     if not shape.is_compatible_with(found.shape):

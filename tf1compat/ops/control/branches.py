@@ -77,6 +77,7 @@ def cond(
     fn1: Callable[[], Any] | None = None,
     fn2: Callable[[], Any] | None = None,
 ) -> Any:
+    """The result of one of two functions, chosen in each run."""
     if isinstance(pred, bool):
         raise TypeError("pred must not be a Python bool")
     with name_scope(name, "cond", [pred]):
@@ -124,6 +125,7 @@ def case(
     strict: bool = False,
     name: str = "case",
 ) -> Any:
+    """The result of the first function whose predicate holds."""
     if not isinstance(pred_fn_pairs, list | tuple | dict):
         raise TypeError("fns must be a list, tuple, or dict")
     pairs = list(pred_fn_pairs.items() if isinstance(pred_fn_pairs, dict) else pred_fn_pairs)
@@ -165,6 +167,7 @@ def switch_case(
     default: Callable[[], Any] | None = None,
     name: str = "switch_case",
 ) -> Any:
+    """The result of the function that an index chooses."""
     if not isinstance(branch_index, Tensor) or not branch_index.dtype.is_integer:
         raise TypeError(f"branch_index must be an integer Tensor, got {branch_index!r}")
     if not branch_fns:
@@ -185,6 +188,7 @@ class _Guards(dict[Operation, Tensor | None]):
 
 
 def switch(data: TensorLike, pred: TensorLike, dtype: Any = None, name: Any = None) -> Any:
+    """`data` twice: live if the predicate is false, and live if it is true."""
     with name_scope(name, "Switch", [data, pred]):
         data, pred = convert_to_tensor(data, dtype), convert_to_tensor(pred, dtypes.bool)
         outputs = identity(data), identity(data)

@@ -15,6 +15,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import lax
 
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes, nest, shapes
 from tf1compat.graph.build import constant, convert_to_tensor
 from tf1compat.graph.evaluation import Evaluator, Untraceable, require
@@ -175,6 +176,7 @@ def _tie_to_pivot(body: Block, pivot: Tensor) -> None:
     body.close(body.results)
 
 
+@declare(ignores="parallel_iterations swap_memory")
 def while_loop(
     cond: Callable[..., Any],
     body: Callable[..., Any],
@@ -187,6 +189,7 @@ def while_loop(
     maximum_iterations: TensorLike = None,
     return_same_structure: bool = False,
 ) -> Any:
+    """Applies `body` to the loop's variables for as long as `cond` holds."""
     if not callable(cond) or not callable(body):
         raise TypeError("cond and body must be callable.")
     if not nest.is_sequence(loop_vars) or not loop_vars:

@@ -17,6 +17,8 @@ _registered: dict[str, Rule | None] = {}
 
 
 class RegisterGradient:
+    """Decorates the function that builds the gradient for a type of op."""
+
     def __init__(self, op_type: str) -> None:
         if not isinstance(op_type, str):
             raise TypeError("op_type must be a string")
@@ -30,6 +32,7 @@ class RegisterGradient:
 
 
 def no_gradient(op_type: str) -> None:
+    """Says that no gradient passes through a type of op."""
     RegisterGradient(op_type)(None)
 
 

@@ -12,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from tf1compat.declarations import declare
 from tf1compat.errors import unsupported
 from tf1compat.graph import dtypes, nest, shapes
 from tf1compat.graph.build import apply, constant, convert_to_tensor, record
@@ -53,12 +54,16 @@ class Derivations(list[Derivation]):
 
 
 class AggregationMethod:
+    """Ways to add up gradients. All are the same here."""
+
     ADD_N = DEFAULT = 0
     EXPERIMENTAL_TREE = 1
     EXPERIMENTAL_ACCUMULATE_N = 2
 
 
 class UnconnectedGradients:
+    """What to give for an input that no gradient reaches."""
+
     NONE = "none"
     ZERO = "zero"
 
@@ -202,6 +207,7 @@ def _seed(y: Tensor, given: Any, index: int) -> Any:
     return shaping.broadcast_to(given, shaping.shape(y))
 
 
+@declare(ignores="aggregation_method colocate_gradients_with_ops")
 def gradients(
     ys: Any,
     xs: Any,
@@ -213,6 +219,7 @@ def gradients(
     stop_gradients: Any = None,
     unconnected_gradients: str = UnconnectedGradients.NONE,
 ) -> list[Any]:
+    """The derivative of the sum of `ys` for each of `xs`."""
     if unconnected_gradients not in (UnconnectedGradients.NONE, UnconnectedGradients.ZERO):
         raise ValueError(f"Unknown value for unconnected_gradients: {unconnected_gradients!r}")
     with name_scope(name, "gradients", _as_list(ys)):
@@ -252,6 +259,8 @@ def _zeros_for(x: Tensor) -> Tensor:
 
 
 def custom_gradient(f: Callable[..., Any]) -> Callable[..., Any]:
+    """Decorates a function that returns its result and its own gradient function."""
+
     @functools.wraps(f)
     def decorated(*arguments: Any) -> Any:
         inputs, graph = [convert_to_tensor(item) for item in arguments], get_default_graph()

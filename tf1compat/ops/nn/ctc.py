@@ -11,6 +11,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import lax
 
+from tf1compat.declarations import declare
 from tf1compat.graph import dtypes, shapes
 from tf1compat.graph.build import apply, convert_to_tensor, record
 from tf1compat.graph.evaluation import require
@@ -146,6 +147,7 @@ def ctc_loss(
     )
 
 
+@declare(ignores="unique")
 def ctc_loss_v2(
     labels: Any,
     logits: TensorLike,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+import jax.numpy as jnp
 import numpy as np
 
 from tf1compat.declarations import declare
@@ -170,17 +171,17 @@ scatter_nd_sub = _scatter_nd("ScatterNdSub", "subtract")
 
 def _assign_slice(xp: Any, op: Operation, ref: Ref, *arguments: Array) -> None:
     *bounds, value = arguments
-    held = ref.read()
-    index = tuple(slicing.subscript(op, held.ndim, *(bound.tolist() for bound in bounds)))
-    room = np.broadcast_to(0, held.shape)[index].shape
+    dims = ref.read().shape
+    index = tuple(slicing.subscript(op, len(dims), *(bound.tolist() for bound in bounds)))
+    room = np.broadcast_to(0, dims)[index].shape
     require(
         room == value.shape,
         f"sliced l-value shape {room} does not match r-value shape {value.shape}",
     )
     if xp is np:
-        held = np.array(held)
-        held[index] = value
-    ref.write(held if xp is np else held.at[index].set(value))
+        ref.scatter(index, value)
+    else:
+        ref.write(jnp.asarray(ref.read()).at[index].set(value))
 
 
 define_update(
