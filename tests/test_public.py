@@ -13,7 +13,6 @@ from tf1compat.api import tree
 from tf1compat.declarations import declaration_of
 
 PACKAGE = str(Path(tree.__file__).parent.parent)
-# The modules that still fall short of a test. Running this file lists them.
 
 
 def is_ours(function):
