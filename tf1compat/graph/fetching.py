@@ -37,7 +37,7 @@ def expanded(feeds: Any) -> Any:
     """The feeds, with tensors in the place of keys of registered classes."""
     if not _conversions:
         return feeds
-    plain = {}
+    plain: dict[Any, Any] = {}
     for key, value in feeds.items():
         found = conversion_for(key)
         plain.update(found.feed(key, value) if found and found.feed else [(key, value)])
