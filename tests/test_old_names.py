@@ -16,7 +16,13 @@ from launching import command, write
 from tf1compat.api import tree
 from tf1compat.launcher import views
 
-OPTIONAL = ("matplotlib", "mpl_toolkits", "pandas", "sklearn")  # We do not depend on them.
+OPTIONAL = (
+    "tensorboard",
+    "matplotlib",
+    "mpl_toolkits",
+    "pandas",
+    "sklearn",
+)  # We do not depend on them.
 
 
 def test_removed_names():
