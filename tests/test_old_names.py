@@ -16,13 +16,8 @@ from launching import command, write
 from tf1compat.api import tree
 from tf1compat.launcher import views
 
-OPTIONAL = (
-    "tensorboard",
-    "matplotlib",
-    "mpl_toolkits",
-    "pandas",
-    "sklearn",
-)  # We do not depend on them.
+# We do not depend on these.
+OPTIONAL = ("matplotlib", "mpl_toolkits", "pandas", "sklearn", "tensorboard")
 
 
 def test_removed_names():
