@@ -20,4 +20,5 @@ def fresh_graph(tmp_path, monkeypatch):
 @pytest.fixture
 def interpreted(monkeypatch):
     """Run every stage in NumPy, as happens for shapes that are too rare to compile."""
-    monkeypatch.setattr("tf1compat.runtime.compiled.Program.is_worth_compiling", lambda *_: False)
+    monkeypatch.setattr("tf1compat.runtime.programs.Program.is_worth_compiling", lambda *_: False)
+    monkeypatch.setattr("tf1compat.runtime.programs.Program.padded", lambda *_: None)

@@ -12,8 +12,8 @@ import pytest
 SCRIPT = """
 import json
 import numpy as np, tensorflow as tf
-from tf1compat.runtime import compiled, executable
-compiled.Program.is_worth_compiling = lambda *_: True
+from tf1compat.runtime import executable, programs
+programs.Program.is_worth_compiling = lambda *_: True
 steps = []
 executable._compiled = lambda traced: steps.append(traced.lower().compile()) or steps[-1]
 

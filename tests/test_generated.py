@@ -18,7 +18,7 @@ def test_program_gives_tensorflows_answers(seed):
 
 
 @pytest.mark.parametrize("seed", list(ANSWERS)[::3])
-@pytest.mark.parametrize("path", ["compiled", "numpy", "host"])
+@pytest.mark.parametrize("path", ["compiled", "padded", "numpy", "host"])
 def test_paths_agree(seed, path):
     with running.path(path):
         found = running.observe(programs.source(seed))

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from tf1compat.runtime import compiled, executable
+from tf1compat.runtime import executable, programs
 
 LARGE = 100_000  # Elements: enough for a variable's buffer to be donated.
 
@@ -100,13 +100,13 @@ def test_dropped_graphs_and_sessions_are_freed():
 
 
 def test_the_number_of_executables_is_bounded(monkeypatch):
-    monkeypatch.setattr(compiled, "_MOST_EXECUTABLES", 2)
-    monkeypatch.setattr(compiled, "_oldest", type(compiled._oldest)())
-    monkeypatch.setattr(compiled.Program, "is_worth_compiling", lambda *_: True)
+    monkeypatch.setattr(programs, "_MOST_EXECUTABLES", 2)
+    monkeypatch.setattr(programs, "_oldest", type(programs._oldest)())
+    monkeypatch.setattr(programs.Program, "is_worth_compiling", lambda *_: True)
     x, w = tf.placeholder(tf.float32, [None]), tf.Variable(2.0)
     y, session = x * w, started()
     assert [session.run(y, {x: np.ones(n)}).sum() for n in (1, 2, 3, 1)] == [2, 4, 6, 2]
-    assert len(compiled._oldest[0][0]().executables) == 2
+    assert len(programs._oldest[0][0]().executables) == 2
 
 
 def test_a_deep_graph_needs_no_recursion(interpreted):

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from generated import running
 from recorded import harness
 
 TOLERANCES = {"float16": 2e-3, "bfloat16": 2e-2, "float32": 2e-5, "complex64": 2e-5}
@@ -63,3 +64,10 @@ def test_interpreted(name, interpreted):
 def test_interpreted_at_several_sizes(name, interpreted):
     """The second size is traced with symbols, and the third uses that trace."""
     assert_as_recorded(name, resized=harness.RESIZED)
+
+
+@pytest.mark.parametrize("name", [name for name in CASES if "resized" in recorded(name)])
+def test_padded(name):
+    """The second size is traced with symbols and padded, and so is the third."""
+    with running.path("padded"):
+        assert_as_recorded(name, resized=harness.RESIZED)

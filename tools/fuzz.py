@@ -302,7 +302,7 @@ def excuse(graph, problem):
 
 def check(path, seeds, compile_every):
     import tf1compat
-    from tf1compat.runtime.compiled import Program
+    from tf1compat.runtime.programs import Program
 
     tf1compat.install()
     from recorded.harness import observe

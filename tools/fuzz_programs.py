@@ -20,7 +20,7 @@ os.environ.update(TF_CPP_MIN_LOG_LEVEL="3", TF1COMPAT_CACHE="0")
 
 from generated import programs
 
-PATHS = ["usual", "compiled", "no_options", "numpy", "host"]
+PATHS = ["usual", "compiled", "no_options", "padded", "numpy", "host"]
 
 
 def answers(seed):

@@ -90,9 +90,10 @@ def difference(found, expected):
 @contextlib.contextmanager
 def path(name):
     """Make tf1compat take one way of running. On the `usual` one, first shapes always compile."""
-    from tf1compat.runtime import compiled, staging, xla_options
+    from tf1compat.runtime import programs, staging, xla_options
+    from tf1compat.runtime.padding import family
 
-    choice, needs_host = compiled.Program.is_worth_compiling, staging.needs_host
+    choice, needs_host = programs.Program.is_worth_compiling, staging.needs_host
     how = {
         "usual": lambda program, *rest: not program.executables or choice(program, *rest),
         "compiled": lambda *_: True,
@@ -103,7 +104,12 @@ def path(name):
         def change(*arguments):
             changes.enter_context(mock.patch.object(*arguments))
 
-        change(compiled.Program, "is_worth_compiling", how.get(name, lambda *_: False))
+        change(programs.Program, "is_worth_compiling", how.get(name, lambda *_: False))
+        if name == "padded":
+            change(family, "_FEWEST_SAMPLES", 2)
+            change(family.Family, "_pays", lambda *_: True)
+        elif name != "usual":
+            change(programs.Program, "padded", lambda *_: None)
         if name == "host":
             change(staging, "needs_host", lambda op: bool(op.primal.blocks) or needs_host(op))
         if name == "no_options":

@@ -85,10 +85,9 @@ def _with_size(data: bytes, size: int) -> bytes:
     return data[: at + 5] + struct.pack(">HH", size, size) + data[at + 9 :]
 
 
-def _jpeg(data: bytes, channels: int, options: JpegOptions) -> np.ndarray:
+def _jpeg(image: Any, data: bytes, channels: int, options: JpegOptions) -> np.ndarray:
     import simplejpeg
 
-    image = _opened(data)
     channels = channels or _own_channels(image)
     if channels not in _JPEG_SPACES:
         raise ValueError(f"it cannot have {channels} channels")
@@ -134,7 +133,8 @@ def decode(
     """Frames x height x width x channels, as uint16 if `wide`."""
     if channels and channels not in _MODES:
         raise InvalidArgumentError.of(f"channels must be 0, 1, 3, or 4, got {channels}")
-    kind = "PNG" if data.startswith(png.MAGIC) else _opened(data).format
+    image: Any = None if data.startswith(png.MAGIC) else _opened(data)
+    kind = image.format if image else "PNG"
     try:
         if kind == "PNG":
             array = png.decode(data, channels, wide)[None]
@@ -143,7 +143,7 @@ def decode(
         elif kind == "GIF":
             array = _frames(data, channels)
         else:
-            array = _jpeg(data, channels, jpeg or JpegOptions())[None]
+            array = _jpeg(image, data, channels, jpeg or JpegOptions())[None]
     except (OSError, SyntaxError, ValueError, struct.error) as error:
         raise InvalidArgumentError.of(f"Invalid {kind} data, size {len(data)}: {error}") from None
     if array.dtype == np.uint16:

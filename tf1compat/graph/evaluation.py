@@ -44,6 +44,9 @@ class Evaluator(Protocol):
     ) -> list[Any]:
         """Run a block: inline in a trace, and as compiled stages on the host."""
 
+    def compute(self, op: Operation, inputs: list[Any]) -> list[Any]:
+        """Call an op's kernel."""
+
     def own(self, op: Operation) -> Ref:
         """The state of an op that declares `initial_state`."""
 

@@ -88,6 +88,11 @@ class OpDef:
     heavy: bool = False
     # Reads only the shapes of its inputs, so its result is known while tracing.
     shape_only: bool = False
+    # Its kernel also works on NumPy arrays of symbolic sizes, which it moves, adds or multiplies.
+    on_sizes: bool = False
+    # For an op of a dataset's function: a kernel that takes a whole batch as the first input. It
+    # serves only where the shapes of all outputs are known.
+    on_batch: Callable[..., Any] | None = None
     # The first output stands for the same variable as the first input, if that stands for one.
     aliases: bool = False
     # In a trace, takes inputs that happen to be known as NumPy values, to make use of them.

@@ -118,10 +118,10 @@ def check_indices(xp: Any, indices: Array, size: int, label: str = "indices") ->
         return
     flat = indices.reshape(-1)
     bad = (flat < 0) | (flat >= size)
-    first, shape = xp.argmax(bad), indices.shape
+    first = xp.argmax(bad)
 
-    def message(position: int, value: int) -> str:
+    def message(position: int, value: int, *shape: int) -> str:
         place = shapes.show([int(i) for i in np.unravel_index(position, shape)]) if shape else ""
         return f"{label}{place} = {value} is not in [0, {size})"
 
-    require(~xp.any(bad), message, first, flat[first])
+    require(~xp.any(bad), message, first, flat[first], *indices.shape)

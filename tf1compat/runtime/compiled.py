@@ -2,74 +2,24 @@
 
 from __future__ import annotations
 
-import collections
 import threading
 import time
-import weakref
 from collections.abc import Sequence
 from typing import Any
 
 import jax
 import numpy as np
 
-from tf1compat.graph.nodes import Operation, Tensor, with_inner_ops
+from tf1compat.graph.nodes import Operation, Tensor
 from tf1compat.graph.registry import Array
-from tf1compat.runtime import placement, profile, settings
+from tf1compat.runtime import placement
 from tf1compat.runtime.evaluator import Env
-from tf1compat.runtime.executable import Executable, Interface
+from tf1compat.runtime.executable import Interface, Job
 from tf1compat.runtime.interrupts import UNWATCHED, Watch, allowance
+from tf1compat.runtime.programs import Program, value_key
 from tf1compat.runtime.staging import Segment
 
 _LARGEST_BAKED = 1024  # Elements. A larger literal is passed in, to keep compiling quick.
-_MOST_EXECUTABLES = 256  # Each holds megabytes, and dozens of the process's memory maps.
-_MOST_COUNTED_SHAPES = 1024
-_MOST_EMPTY_ROWS = 1 << 16
-
-# Rough costs in seconds. A clock would be more exact, but runs would then not be repeatable.
-_COMPILE, _COMPILE_PER_OP = 0.05, 0.005
-_INTERPRET_PER_OP, _INTERPRET_PER_ELEMENT = 40e-6, 2e-9
-_TYPICAL_TRIPS = 10
-
-
-class Program:
-    """The executables of all the stages that have one structure.
-
-    Old scripts build ops inside their loops. Each pass is a new plan, but seldom a new program.
-    """
-
-    def __init__(self, first: CompiledStage, transient: bool) -> None:
-        self.first = first
-        self.executables: dict[Any, Executable] = {}
-        self.growth = 0.0  # Elements made for each element given, the last time.
-        self.fresh = not transient
-        ops = first.segment.active
-        inner = sum(1 for _ in with_inner_ops([op.primal for op in ops])) - len(ops)
-        self._price = _COMPILE + _COMPILE_PER_OP * (len(ops) + inner)
-        self._overhead = _INTERPRET_PER_OP * (len(ops) + _TYPICAL_TRIPS * inner)
-        self._spent: dict[Any, float] = {}
-
-    def is_worth_compiling(self, key: Any, given: int) -> bool:
-        """The first shapes are. Others are once interpreting them has cost as much as a compile."""
-        cost = self._overhead + _INTERPRET_PER_ELEMENT * self.growth * given
-        spent = self._spent.pop(key, 0) + cost
-        if self.fresh or spent >= self._price:
-            return True
-        self._spent[key] = spent
-        if len(self._spent) > _MOST_COUNTED_SHAPES:
-            self._spent.pop(next(iter(self._spent)), None)
-        return False
-
-    def add(self, key: Any, executable: Executable) -> None:
-        self.executables[key], self.fresh = executable, False
-        with _oldest_lock:
-            _oldest.append((weakref.ref(self), key))
-            if len(_oldest) > _MOST_EXECUTABLES:
-                program, key = _oldest.popleft()
-                getattr(program(), "executables", {}).pop(key, None)
-
-
-_oldest: collections.deque[tuple[weakref.ref[Program], Any]] = collections.deque()
-_oldest_lock = threading.Lock()
 
 
 class _Programs(dict[Any, Any]):
@@ -95,7 +45,7 @@ class CompiledStage(Interface):
         self.passed = [t for t, is_passed in zip(self.literals, passed) if is_passed]
         self.constants = [graph.attachment(_DeviceLiterals)[t] for t in self.passed]
         if (structure, passed) not in programs:
-            programs[structure, passed] = Program(self, transient)
+            programs[structure, passed] = Program(segment, transient)
         self.program: Program = programs[structure, passed]
 
     def _is_passed(self, tensor: Tensor, first: Tensor) -> bool:
@@ -115,7 +65,7 @@ class CompiledStage(Interface):
 
         def frozen(value: Any) -> Any:
             if isinstance(value, np.ndarray):
-                return _value_key(value)
+                return value_key(value)
             return place.get(value, value) if isinstance(value, Operation) else value
 
         def describe(op: Operation) -> tuple[Any, ...]:
@@ -129,7 +79,7 @@ class CompiledStage(Interface):
         def describe_literal(tensor: Tensor) -> Any:
             value = tensor.literal
             fixed = tensor in segment.concrete or tensor.dtype.on_host
-            return _value_key(value) if fixed else (value.shape, value.dtype)
+            return value_key(value) if fixed else (value.shape, value.dtype)
 
         return (
             tuple(map(describe, segment.active)),
@@ -141,9 +91,8 @@ class CompiledStage(Interface):
             (len(self.written), len(self.read), len(self.pinned)),
         )
 
-    def own_op(self, op: Operation) -> Operation:
-        """This stage's counterpart of an op of the stage that its program was traced from."""
-        theirs = self.program.first
+    def _own_op(self, op: Operation, theirs: Interface) -> Operation:
+        """This stage's counterpart of an op of the stage that its code was traced from."""
         pairs = zip(
             [*theirs.segment.active, *theirs.written, *theirs.read],
             [*self.segment.active, *self.written, *self.read],
@@ -152,78 +101,68 @@ class CompiledStage(Interface):
 
     def run(self, run: Any, env: Env) -> None:
         state, inputs = run.state, [env[tensor] for tensor in self.inputs]
-        with state.lock:
-            held = [*map(state.__getitem__, self.written)], [*map(state.__getitem__, self.read)]
-            key = (
-                run.differentiating,
-                *[x is not None and x.shape for x in inputs + held[0] + held[1]],
+        chosen: Any = None, None
+        while True:  # Other threads may use the session while this one compiles.
+            with state.lock:
+                held = [*map(state.__getitem__, self.written)], [*map(state.__getitem__, self.read)]
+                key = (
+                    run.differentiating,
+                    *[x is not None and x.shape for x in inputs + held[0] + held[1]],
+                )
+                pinned: Sequence[Array] = ()
+                if self.pinned:
+                    pinned = [np.asarray(run.value(t, self.segment.plan, env)) for t in self.pinned]
+                    key += tuple(map(value_key, pinned))
+                step = self.program.executables.get(key) or (chosen[0] == key and chosen[1])
+                if step:
+                    if not state.on_host.isdisjoint(self.keys):
+                        held = state.to_device(self.written), state.to_device(self.read)
+                    if self.written or step.polls or threading.active_count() == 1:
+                        outputs, failure = self._call(step, run, *held, inputs + self.constants)
+                        break
+                    loan = state.lend()
+                elif step is None:
+                    del held  # Drop our references, so that variables can be updated in place.
+                    return self._interpret(run, env)
+            if step:
+                with loan:
+                    outputs, failure = self._call(step, run, *held, inputs + self.constants)
+                break
+            start, arguments = time.monotonic(), (*held, inputs + self.constants)
+            chosen = (
+                key,
+                self.program.step_for(Job(self, key, arguments, pinned, run.differentiating)),
             )
-            pinned: Sequence[Array] = ()
-            if self.pinned:
-                pinned = [np.asarray(run.value(t, self.segment.plan, env)) for t in self.pinned]
-                key += tuple(map(_value_key, pinned))
-            step = self.program.executables.get(key)
-            if step is None:
-                given = 1 + sum(getattr(value, "size", 0) for value in inputs)
-                must = run.differentiating or placement.spans_processes()
-                is_hollow = any(map(_is_hollow, inputs + held[0] + held[1]))
-                if not must and (is_hollow or not self.program.is_worth_compiling(key, given)):
-                    del held  # What nothing else refers to can be changed in place.
-                    is_watched = self.may_not_end or self.changes_variables
-                    with Watch(run.deadline) if is_watched else UNWATCHED:
-                        run.interpret(self.segment, env)
-                    self.program.growth = self.segment.elements_made(env) / given
-                    return
-            if not state.on_host.isdisjoint(self.keys):
-                held = state.to_device(self.written), state.to_device(self.read)
-            inputs += self.constants
-            if step is None:
-                start = time.monotonic()
-                step = self._compile((*held, inputs), pinned, run.differentiating)
-                self.program.growth = step.elements / given
-                self.program.add(key, step)
-                if run.deadline:  # The timeout was chosen for a run that compiles nothing.
-                    run.deadline += time.monotonic() - start
-            if step.polls:
-                inputs.append(allowance())
-            with Watch(run.deadline) if step.is_watched else UNWATCHED:
-                written, outputs, failure = step.call(*held, inputs)
-                if run.differentiating:
-                    written = jax.lax.stop_gradient(written)
-                state.update(zip(self.written, written))
-                if step.polls or (run.is_daemon and not run.differentiating):
-                    jax.block_until_ready((written, outputs, failure))
-            if step.first_result and failure is None:
-                # The caller may refill a fed array as soon as we return.
-                step.first_result(outputs + written).block_until_ready()
+            del arguments
+            if run.deadline:  # The timeout was chosen for a run that compiles nothing.
+                run.deadline += time.monotonic() - start
         if failure is not None and (failure := np.asarray(failure))[0]:
-            check = step.checks[failure[0] - 1]
-            raise check.error.of(check.message(failure), self.own_op(check.op).original)
+            check = step.function.checks[failure[0] - 1]
+            message = getattr(step, "explained", str)(check.message(failure))
+            raise check.error.of(message, self._own_op(check.op, step.function.stage).original)
         env.update(zip(self.segment.outputs, outputs))
-        for index, value in step.folded:
+        for index, value in step.function.folded:
             env[self.segment.outputs[index]] = value
 
-    def _compile(
-        self, arguments: Any, pinned: Sequence[Array], differentiating: bool
-    ) -> Executable:
-        def label() -> str:
-            why = [f"{t.name} {x.shape}" for t, x in zip(self.inputs, arguments[2])]
-            why += [f"{t.name}={x.ravel()[:4].tolist()}" for t, x in zip(self.pinned, pinned)]
-            cause = "first run" if self.program.fresh else "recurring " + ", ".join(why[:4])
-            return f"{self.segment.label}: {cause}"
+    def _call(self, step: Any, run: Any, written: Any, read: Any, inputs: list[Array]) -> Any:
+        if step.polls:
+            inputs.append(allowance())
+        if step.donates and run.state.borrowers:
+            run.state.await_returns()
+        with Watch(run.deadline) if step.is_watched else UNWATCHED:
+            written, outputs, failure = step.call(written, read, inputs)
+            if run.differentiating:
+                written = jax.lax.stop_gradient(written)
+            run.state.update(zip(self.written, written))
+            if step.polls or (run.is_daemon and not run.differentiating):
+                jax.block_until_ready((written, outputs, failure))
+        if step.first_result and failure is None:
+            # The caller may refill a fed array as soon as we return.
+            step.first_result(outputs + written).block_until_ready()
+        return outputs, failure
 
-        with settings.measuring(profile.COMPILING, label):
-            executable = Executable(self, arguments, pinned, differentiating)
-        # Later stages of this structure find their own ops through those of the first.
-        mine = dict(zip(self.segment.active, self.program.first.segment.active))
-        executable.checks = [c._replace(op=mine.get(c.op, c.op)) for c in executable.checks]
-        return executable
-
-
-def _is_hollow(value: Any) -> bool:
-    """XLA takes time for each row, even if the rows are empty."""
-    return hasattr(value, "dtype") and not value.size and max(value.shape) > _MOST_EMPTY_ROWS
-
-
-def _value_key(value: np.ndarray) -> tuple[Any, ...]:
-    return value.shape, value.dtype, tuple(value.flat) if value.dtype == object else value.tobytes()
+    def _interpret(self, run: Any, env: Env) -> None:
+        with Watch(run.deadline) if self.may_not_end or self.changes_variables else UNWATCHED:
+            run.interpret(self.segment, env)
+        given = 1 + sum(getattr(env[tensor], "size", 0) for tensor in self.inputs)
+        self.program.growth = self.segment.elements_made(env) / given

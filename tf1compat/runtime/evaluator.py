@@ -15,6 +15,7 @@ from tf1compat.graph.evaluation import Ref
 from tf1compat.graph.nodes import Block, Operation, Tensor
 from tf1compat.graph.registry import Array
 from tf1compat.runtime.failures import REPORTED, reported
+from tf1compat.runtime.fusion import FusionBudget
 from tf1compat.runtime.lookups import pull_back_rows
 from tf1compat.runtime.plan import Plan
 from tf1compat.runtime.replay import Entry
@@ -46,6 +47,7 @@ def block_env(block: Block, params: Sequence[Any], captured: Mapping[Tensor, Any
 
 class BaseEvaluator(abc.ABC):
     differentiating = False
+    fusion: FusionBudget | None = None
 
     def __init__(self) -> None:
         self.pullbacks: dict[Operation, Pullback] = {}
@@ -109,6 +111,8 @@ class BaseEvaluator(abc.ABC):
                     step.check_shapes(inputs)
             except REPORTED as error:
                 raise reported(error, op.primal)  # noqa: B904 (it sets the cause)
+            if self.fusion:
+                results = self.fusion.bounded(op, results)
             for index, tensor in step.outputs:
                 env[tensor] = results[index]
 

@@ -9,16 +9,16 @@ import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import jax
 
 from tf1compat.graph.folding import is_concrete
 from tf1compat.graph.nodes import Operation, Tensor, with_inner_ops
 from tf1compat.graph.registry import Array
-from tf1compat.runtime import cache, interrupts, placement, settings, xla_options
+from tf1compat.runtime import cache, interrupts, placement, profile, settings, xla_options
 from tf1compat.runtime.staging import Segment
-from tf1compat.runtime.trace import Trace
+from tf1compat.runtime.trace import Check, Trace
 
 _SMALLEST_DONATED = 1 << 16  # Bytes. Below this, fresh buffers cost less than guarding old ones.
 _PATIENCE = 2.0  # Seconds of compiling, after which a terminal is told.
@@ -47,50 +47,91 @@ class Interface:
         self.may_not_end = any("test" in op.attrs and op.blocks for op in inner)
 
 
-class Executable:
+class Job(NamedTuple):
+    """One run of a stage."""
+
+    stage: Interface
+    key: tuple[Any, ...]  # Equal for the runs that one executable serves.
+    arguments: tuple[list[Array], list[Array], list[Array]]
+    pinned: Sequence[Array]
+    differentiating: bool
+
+    @property
+    def inputs(self) -> list[Array]:
+        return self.arguments[2][: len(self.stage.inputs)]
+
+    @property
+    def given(self) -> int:
+        return 1 + sum(getattr(value, "size", 0) for value in self.inputs)
+
+    def compiling(self, cause: str) -> contextlib.AbstractContextManager[None]:
+        def label() -> str:
+            why = [f"{t.name} {x.shape}" for t, x in zip(self.stage.inputs, self.inputs)]
+            why += [f"{t.name}={x.ravel()[:4]}" for t, x in zip(self.stage.pinned, self.pinned)]
+            return f"{self.stage.segment.label}: {cause}, {', '.join(why[:4])}".removesuffix(", ")
+
+        return settings.measuring(profile.COMPILING, label)
+
+
+class StepFunction:
+    """The stage as a function for JAX, and what tracing it has shown."""
+
     def __init__(
         self,
         stage: Interface,
-        arguments: tuple[list[Array], list[Array], list[Array]],
         pinned: Sequence[Array],
-        differentiating: bool,
+        kind: type[Trace] = Trace,
+        differentiating: bool = False,
     ) -> None:
-        self.checks: list[Any] = []
+        self.stage, self.differentiating = stage, differentiating
+        self._pinned, self._kind = pinned, kind
+        self.checks: list[Check] = []
         self.folded: list[tuple[int, Array]] = []  # Outputs that tracing alone has found.
         self.elements = 0  # In all the tensors that the stage makes.
-        spread = placement.is_spread() and not differentiating
-        batches = [spread and _is_batch(x) for x in arguments[2][: len(stage.inputs)]]
+        self.is_spread = placement.is_spread() and not differentiating
         # Such a program takes an allowance as its last input.
         self.polls = stage.may_not_end and not (differentiating or placement.is_spread())
+
+    def completed(self, arguments: Any) -> Any:
+        written, read, inputs = arguments
+        return written, read, [*inputs, interrupts.allowance()] if self.polls else inputs
+
+    def __call__(self, written: list[Array], read: list[Array], inputs: list[Array]) -> Any:
+        stage, state = self.stage, dict(zip(self.stage.written + self.stage.read, written + read))
+        trace = self._kind(state, self.differentiating)
         if self.polls:
-            arguments = *arguments[:2], [*arguments[2], interrupts.allowance()]
+            *inputs, trace.allowance = inputs
+        env = dict(zip(stage.inputs + stage.passed + stage.pinned, [*inputs, *self._pinned]))
+        for tensor in (t for t in stage.inputs if self.is_spread and _is_batch(env[t])):
+            env[tensor] = jax.lax.with_sharding_constraint(env[tensor], placement.sharding(True))
+        trace.evaluate(stage.segment, env)
+        outputs = [trace.result(env[tensor], tensor) for tensor in stage.segment.outputs]
+        self.checks, self.elements = trace.checks, stage.segment.elements_made(env)
+        self.folded = [(i, value) for i, value in enumerate(outputs) if is_concrete(value)]
+        outputs = [None if is_concrete(value) else value for value in outputs]
+        return [trace.state[key] for key in stage.written], outputs, trace.failure
 
-        def step(written: list[Array], read: list[Array], inputs: list[Array]) -> Any:
-            trace = Trace(dict(zip(stage.written + stage.read, written + read)), differentiating)
-            if self.polls:
-                *inputs, trace.allowance = inputs
-            env = dict(zip(stage.inputs + stage.passed + stage.pinned, [*inputs, *pinned]))
-            for tensor in (t for t, is_batch in zip(stage.inputs, batches) if is_batch):
-                env[tensor] = jax.lax.with_sharding_constraint(
-                    env[tensor], placement.sharding(True)
-                )
-            trace.evaluate(stage.segment, env)
-            outputs = [env[tensor] for tensor in stage.segment.outputs]
-            self.checks, self.elements = trace.checks, stage.segment.elements_made(env)
-            self.folded = [(i, value) for i, value in enumerate(outputs) if is_concrete(value)]
-            outputs = [None if is_concrete(value) else value for value in outputs]
-            return [trace.state[key] for key in stage.written], outputs, trace.failure
 
+class Executable:
+    def __init__(self, function: StepFunction, arguments: Any, instead: Any = None) -> None:
+        """`instead` is what to compile, if that is a padded form of the function."""
+        stage, self.function, self.polls = function.stage, function, function.polls
+        arguments = function.completed(arguments)
         size = sum(value.nbytes for value in arguments[0] if value is not None)
-        donates = size >= _SMALLEST_DONATED and not differentiating
-        self.is_watched = donates or self.polls
-        options: dict[str, Any] = {"donate_argnums": (0,) if donates else ()}
-        if spread:
+        self.donates = size >= _SMALLEST_DONATED and not function.differentiating
+        self.is_watched = self.donates or self.polls
+        options: dict[str, Any] = {"donate_argnums": (0,) if self.donates else ()}
+        if function.is_spread:
+            batches = [_is_batch(x) for x in arguments[2][: len(stage.inputs)]]
             options["out_shardings"] = placement.sharding()
             arguments = _placed(batches, *arguments)
+
+        def step(*arguments: Any) -> Any:
+            return (instead or function)(*arguments)
+
         self.call: Callable[..., Any] = jax.jit(step, **options)
         self.first_result: Callable[[list[Any]], Array] | None = None
-        if differentiating:
+        if function.differentiating:
             return
         with _announced(stage.segment):
             traced = self.call.trace(*arguments)
@@ -103,7 +144,7 @@ class Executable:
         ]
         if arrays and (plan.block or not fetched):  # Fetching a result is waiting enough.
             self.first_result = operator.itemgetter(arrays[0])
-        if spread:
+        if function.is_spread:
             self.call = lambda *arguments: call(*_placed(batches, *arguments))
 
 

@@ -8,17 +8,17 @@ from __future__ import annotations
 
 import copy
 import functools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import jax
 import numpy as np
 
 from tf1compat.errors import InvalidArgumentError, OpError
-from tf1compat.graph import folding, shapes
+from tf1compat.graph import folding, registry, shapes
 from tf1compat.graph.evaluation import Untraceable
 from tf1compat.graph.nodes import Block, Operation, Tensor, ancestors, with_inner_ops
-from tf1compat.ops.io.batches import stacked
+from tf1compat.ops.io.batches import rows, stacked
 from tf1compat.ops.randomness import philox
 from tf1compat.runtime.evaluator import block_plan
 from tf1compat.runtime.failures import REPORTED, reported
@@ -78,20 +78,39 @@ class _Steps:
         return [env[t] for t in self.results]
 
 
-class _Vectorized:
-    """A block in two parts: a head that the host runs on each row, and a tail under jax.vmap."""
+class _ShapesVary(Exception):
+    pass
 
-    def __init__(self, block: Block) -> None:
-        for_host = set(ancestors([op for op in block.ops if needs_host(op)]))
-        head = [op for op in block.ops if op in for_host]
-        self.block, self.tail = block, copy.copy(block)
-        self.tail.ops = [
+
+def _parses_batches(op: Operation, block: Block) -> bool:
+    if not op.definition.on_batch or op.control_inputs or op.inputs[0] not in block.params:
+        return False
+    is_fixed = all(t.op.block is block.original and t.literal is not None for t in op.inputs[1:])
+    return is_fixed and all(shapes.is_full(t.dims) for t in (*block.params, *op.outputs))
+
+
+class _Vectorized:
+    """A block in three parts: the parsing of a whole batch, a head that the host runs on each row,
+    and a tail under jax.vmap.
+    """
+
+    def __init__(self, block: Block, varies: bool = False) -> None:
+        """If the rows' shapes vary, the head goes on until they are known."""
+        self.varies, self.parsers = varies, [op for op in block.ops if _parses_batches(op, block)]
+        parsed = [t for op in self.parsers for t in op.outputs]
+        rest = [
             op
             for op in block.ops
-            if op not in for_host and set(block.params).isdisjoint(op.outputs)
+            if op not in self.parsers and set(block.params).isdisjoint(op.outputs)
         ]
+        loose = (op for op in rest if not all(shapes.is_full(t.dims) for t in op.inputs))
+        for_host = set(ancestors([*filter(needs_host, rest), *(loose if varies else ())]))
+        head = [op for op in rest if op in for_host]
+        self.block, self.tail = block, copy.copy(block)
+        self.tail.ops = [op for op in rest if op not in for_host]
         self.head = _Steps(block, head, [])
-        made = {*block.params, *(t for op in head for t in op.outputs)} - set(self.head.known)
+        self.head.params = [*block.params, *parsed]
+        made = {*self.head.params, *(t for op in head for t in op.outputs)} - set(self.head.known)
         self.inputs = list({t: None for op in self.tail.ops for t in op.inputs if t in made})
         self.outputs = [t for t in block.results if t not in made and not t.dtype.on_host]
         self.head.results = list(dict.fromkeys(t for t in self.inputs + block.results if t in made))
@@ -102,7 +121,7 @@ class _Vectorized:
         self.usable = (
             concrete is not None
             and concrete.isdisjoint([*made, *block.captured])
-            and bool(self.outputs and self.inputs)
+            and bool(self.inputs if self.outputs else self.parsers)
             and {*self.outputs, *self.head.results}.issuperset(block.results)
             and all(map(_suits_numpy, with_inner_ops(head)))
         )
@@ -115,14 +134,23 @@ class _Vectorized:
         trace.evaluate(Segment(plan, self.tail.ops, concrete=concrete_in(self.tail) or ()), env)
         return [trace.value(t, plan, env) for t in self.outputs], trace.healthy()
 
+    def parsed(self, params: Sequence[Any]) -> list[Any]:
+        """The head's parameters, from the block's."""
+        given, found = dict(zip(self.block.params, params)), list(params)
+        for op in self.parsers:
+            inputs = [given[op.inputs[0]], *(t.literal for t in op.inputs[1:])]
+            found += folding.typed(op, registry.call(op.definition.on_batch, op, inputs), np)  # type: ignore[arg-type]
+        return found
+
     def __call__(self, columns: Sequence[Any], captured: Mapping[Tensor, Any]) -> Any:
         """The results from the head's. None if a row fails a check, or JAX cannot do this."""
         env = dict(zip(self.head.results, columns))
         inputs = [env[t] for t in self.inputs]
+        if not self.outputs:
+            return [env[t] for t in self.block.results]
         self.row_shapes = self.row_shapes or [x.shape[1:] for x in inputs]
         if self.row_shapes != [x.shape[1:] for x in inputs]:  # Compiling for each would not pay.
-            self.usable = False
-            return None
+            raise _ShapesVary
         size = len(self.random), len(inputs[0]), 3
         states = list(np.random.default_rng().integers(2**63, size=size, dtype=np.uint64))
         try:
@@ -197,27 +225,36 @@ class Function:
                 return self.steps(self.run, params, self.captured)
         return list(map(plain, self.run.detached().call(self.block, params, self.captured)))
 
-    def on_batch(
-        self, items: list[Any], one: Callable[[Any], Any], many: Callable[[list[Any]], Any]
-    ) -> Sequence[Any]:
-        """The stacked results for these items, which `one` and `many` turn into parameters."""
+    def on_batch(self, items: list[Any], source: Any) -> Sequence[Any]:
+        """The stacked results for these items, which the loader `source` turns into parameters."""
         program = self.program
         program.rows_seen += len(items)
         work = program.rows_seen * len(self.block.ops)
-        if (work > _WORTH_COMPILING or not self.steps) and program.vectorized.usable:
-            columns = self._head(program.vectorized, items, one, many)
-            if columns and (results := program.vectorized(columns, self.captured)):
-                return results
-        return stacked([self(one(item)) for item in items])  # This also gives the right error.
+        if (work > _WORTH_COMPILING or not self.steps) and (parts := program.vectorized).usable:
+            try:
+                if results := parts(self._head(parts, items, source), self.captured):
+                    return results
+            except _ShapesVary:  # Such as images that have yet to be resized.
+                program.vectorized = _Vectorized(program.block, varies=True)
+                program.vectorized.usable &= not parts.varies
+            except OpError:  # One row at a time gives the right error.
+                pass
+        return stacked(source.each(lambda item: self(source.one(item)), items))
 
-    def _head(self, parts: _Vectorized, items: list[Any], one: Any, many: Any) -> Any:
-        head = parts.head
-        if not head.steps and all(shapes.is_full(t.dims) for t in head.params):
-            return head(self.run, many(items), self.captured)
-        with np.errstate(all="ignore"):
-            rows = [head(self.run, one(item), self.captured) for item in items]
+    def _head(self, parts: _Vectorized, items: list[Any], source: Any) -> Any:
+        head, load = parts.head, source.one
+        if (parts.parsers or not head.steps) and all(shapes.is_full(t.dims) for t in head.params):
+            columns = parts.parsed(source.many(items))
+            if not head.steps:
+                return head(self.run, columns, self.captured)
+            items, load = [*range(len(items))], functools.partial(rows, columns)
+
+        def row(item: Any) -> Any:
+            with np.errstate(all="ignore"):
+                return head(self.run, load(item), self.captured)
+
+        found = source.each(row, items)
         try:
-            return stacked(rows)
-        except InvalidArgumentError:  # Such as images that have yet to be resized.
-            parts.usable = False
-            return None
+            return stacked(found)
+        except InvalidArgumentError:
+            raise _ShapesVary from None

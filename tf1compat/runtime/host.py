@@ -17,7 +17,7 @@ from tf1compat.graph import folding
 from tf1compat.graph.evaluation import Untraceable
 from tf1compat.graph.nodes import Block, Operation, Tensor
 from tf1compat.graph.registry import Array
-from tf1compat.runtime import interrupts, profile, settings
+from tf1compat.runtime import constants, interrupts, placement, profile, settings
 from tf1compat.runtime.compiled import CompiledStage
 from tf1compat.runtime.evaluator import (
     BaseEvaluator,
@@ -53,6 +53,8 @@ class HostRef(Slot):
         self.run.state.store(self.key, np.asarray(plain(value)))
 
     def scatter(self, index: Any, updates: Array, how: str = "set") -> None:
+        if self.run.state.scatter_on_device(self.key, index, updates, how):
+            return
         table = self.run.state.writable(self.key)
         if how == "set":
             table[index] = updates
@@ -77,6 +79,7 @@ class Stages:
             plan.ops if ops is None else ops,
             plan.outputs if outputs is None else outputs,
         )
+        ops, once = constants.split(plan, ops, outputs)
         segments = cut(plan, ops, outputs, untraceable)
         # The shapes in a loop that the host drives often grow. What leads up to it runs once.
         in_loop = plan.block is not None and plan.block.is_loop
@@ -84,6 +87,12 @@ class Stages:
         self.stages: list[Any] = [
             HostStage(s) if s.on_host else CompiledStage(s, transient) for s in segments
         ]
+        if once:
+            compiled = (stage for stage in self.stages if isinstance(stage, CompiledStage))
+            for_device = {
+                t for stage in compiled for t in stage.inputs if not placement.is_spread()
+            }
+            self.stages.insert(0, constants.ConstantStage(once, for_device))
 
     def run(self, run: HostRun, env: Env) -> None:
         for position, stage in enumerate(self.stages):

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import atexit
+import contextlib
+import functools
 import sys
 import threading
 import time
@@ -19,17 +21,22 @@ from tf1compat.graph.nodes import Operation
 from tf1compat.graph.registry import Array
 from tf1compat.runtime import interrupts, placement
 
+_LARGE_TABLE = 1 << 20  # Bytes. A smaller one is quickly copied.
+_FEWEST_ROWS = 256
+
 
 class State(dict[Operation, Array]):
     """The value of each variable, None before its first, and the private state of random ops.
 
     Compiled code takes over the buffers that it updates. So hold `lock` from reading a buffer
-    until its successor is stored, and keep only snapshots beyond that.
+    until its successor is stored, and keep only snapshots and loans beyond that.
     """
 
     def __init__(self) -> None:
         self.lock = threading.RLock()
         self.on_host: set[Operation] = set()  # Held in NumPy until compiled code needs them.
+        self.borrowers: list[int] = []  # Threads that compute with buffers, outside the lock.
+        self._returned = threading.Condition()
         _states[id(self)] = self
 
     def __missing__(self, key: Operation) -> Array:
@@ -38,6 +45,23 @@ class State(dict[Operation, Array]):
         with self.lock:
             self.on_host.add(key)
             return self.setdefault(key, key.definition.initial_state(key))
+
+    def lend(self) -> contextlib.ExitStack:
+        """Under the lock: no buffer is taken over until the result has been exited."""
+        loan = contextlib.ExitStack()
+        loan.callback(self._take_back)
+        self.borrowers.append(threading.get_ident())
+        return loan
+
+    def _take_back(self) -> None:
+        with self._returned:
+            self.borrowers.remove(threading.get_ident())
+            self._returned.notify_all()
+
+    def await_returns(self, timeout: float | None = None) -> None:
+        """Under the lock. A signal's handler does not wait for the run that it interrupts."""
+        with self._returned:
+            self._returned.wait_for(lambda: {*self.borrowers} <= {threading.get_ident()}, timeout)
 
     def snapshot(self, key: Operation) -> Array:
         with self.lock:
@@ -64,11 +88,35 @@ class State(dict[Operation, Array]):
             self[key] = np.array(initialized(self[key], key))
         return self[key]
 
+    def scatter_on_device(self, key: Operation, rows: Any, updates: Array, how: str) -> bool:
+        """Change a few rows of a large table where it is, if compiled code holds it."""
+        table = self[key]
+        if key in self.on_host or table is None or table.nbytes < _LARGE_TABLE:
+            return False
+        if not isinstance(rows, np.ndarray) or placement.is_spread():
+            return False
+        # With few lengths there is little to compile. The added rows are out of bounds.
+        spare = max(1 << (rows.size - 1).bit_length(), _FEWEST_ROWS) - rows.size
+        updates = np.broadcast_to(updates, rows.shape + table.shape[1:]).reshape(
+            -1, *table.shape[1:]
+        )
+        rows = np.pad(rows.ravel().astype(np.int64), (0, spare), constant_values=len(table))
+        updates = np.pad(updates.astype(table.dtype), [(0, spare), *[(0, 0)] * (table.ndim - 1)])
+        self.await_returns()
+        with interrupts.Watch(None):
+            self[key] = _scattered(table, rows, updates, how)
+        return True
+
     def to_device(self, keys: list[Operation]) -> list[Array]:
         for key in filter(self.on_host.__contains__, keys):
             self[key] = placement.to_device(self[key])
             self.on_host.remove(key)
         return [self[key] for key in keys]
+
+
+@functools.partial(jax.jit, static_argnums=3, donate_argnums=0)
+def _scattered(table: Array, rows: Array, updates: Array, how: str) -> Array:
+    return getattr(table.at[rows], how)(updates, mode="drop")
 
 
 _states: weakref.WeakValueDictionary[int, State] = weakref.WeakValueDictionary()
@@ -81,6 +129,7 @@ def _park_threads() -> None:
         interrupts.exiting.set()
         for state in list(_states.values()):
             state.lock.acquire(timeout=60)
+            state.await_returns(timeout=60)
         time.sleep(0.02)  # For those that are copying their last results.
 
 

@@ -16,8 +16,9 @@ from tf1compat.graph.evaluation import Untraceable, current
 from tf1compat.graph.folding import is_concrete
 from tf1compat.graph.nodes import Block, Operation, Tensor
 from tf1compat.graph.registry import Array
-from tf1compat.runtime import interrupts, staging
+from tf1compat.runtime import interrupts, placement, staging
 from tf1compat.runtime.evaluator import BaseEvaluator, Slot, block_env, block_plan, smooth_outputs
+from tf1compat.runtime.fusion import FusionBudget
 from tf1compat.runtime.replay import Entry
 from tf1compat.runtime.state import initialized
 
@@ -90,6 +91,7 @@ class Trace(BaseEvaluator):
         # Given to a trace whose loops can be interrupted. See `interrupts.allowance`.
         self.allowance: Array = None
         self._op: Any = None
+        self.fusion = FusionBudget() if placement.on_cpu() else None
 
     def own(self, op: Operation) -> TracedRef:
         return TracedRef(self, op)
@@ -116,6 +118,10 @@ class Trace(BaseEvaluator):
                 results = folding.compute(op, inputs, np, self)
             if exact or all(result.size <= _LARGEST_FOLDED for result in results):
                 return results
+        return self._traced(op, inputs)
+
+    def _traced(self, op: Operation, inputs: list[Any]) -> list[Any]:
+        rule = op.definition
         if not rule.sees_constants:
             static = rule.static_inputs(op)
             inputs = [
@@ -130,7 +136,11 @@ class Trace(BaseEvaluator):
         plan, env = block_plan(block, captured), block_env(block, params, captured)
         concrete, taped = staging.concrete_in(block) or (), staging.taped_by(plan, plan.ops)
         self.evaluate(staging.Segment(plan, plan.ops, concrete=concrete, taped=taped), env)
-        return [self.value(tensor, plan, env) for tensor in block.results]
+        return [self.result(self.value(t, plan, env), t) for t in block.results]
+
+    def result(self, value: Any, tensor: Tensor) -> Any:
+        """The value in a form that a traced function can return."""
+        return value
 
     def differentiate(
         self, op: Operation, function: Callable[[Trace, list[Array]], list[Any]], point: list[Array]

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Iterator
 from typing import Any
 
 import jax
-from jax.extend.core import jaxprs_in_params
 
 from tf1compat.runtime import placement
+from tf1compat.runtime.jaxprs import equations
 
 _SMALL_PRODUCT = 2_000_000  # Multiplications. Up to here Eigen is quicker than YNNPACK.
 
@@ -21,8 +20,9 @@ def choose(jaxpr: Any) -> dict[str, Any]:
     if jax.__version_info__ < (0, 11):
         # There YNNPACK's convolutions take twice as long as Eigen's, and some are wrong.
         options = _ynnpack_for("INDIVIDUAL_DOT", "REDUCE")
+        options["xla_disable_hlo_passes"] = "cse_barrier_expander"  # Barriers then bound fusion.
     else:
-        options = _ynnpack_for("REDUCE") if all(map(_is_small, _equations(jaxpr))) else {}
+        options = _ynnpack_for("REDUCE") if all(map(_is_small, equations(jaxpr))) else {}
     return {name: value for name, value in options.items() if _is_accepted(name, value)}
 
 
@@ -39,13 +39,6 @@ def _is_accepted(name: str, value: Any) -> bool:
 def _ynnpack_for(*kinds: str) -> dict[str, Any]:
     names = ",".join(f"LIBRARY_FUSION_TYPE_{kind}" for kind in kinds)
     return {"xla_cpu_experimental_ynn_fusion_type": names}
-
-
-def _equations(jaxpr: Any) -> Iterator[Any]:
-    for equation in jaxpr.eqns:
-        yield equation
-        for inner in jaxprs_in_params(equation.params):
-            yield from _equations(inner)
 
 
 def _is_small(equation: Any) -> bool:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from tf1compat.graph.evaluation import require
 from tf1compat.graph.nodes import with_inner_ops
 from tf1compat.graph.registry import Array
-from tf1compat.library.data import streams, threads
+from tf1compat.library.data import streams
 from tf1compat.library.data.reordering import AUTOTUNE
 from tf1compat.library.data.streams import Context, Items, Loader, Stream, failed, kernel
 from tf1compat.ops.io import waiting
@@ -37,18 +39,16 @@ def _gains_from_threads(function: Function) -> bool:
 @kernel("Map")
 def _map(source: Stream, parallel: Array = 1, *, function: Function) -> Stream:
     workers = min(_count(parallel), _MOST_THREADS)
-    if workers > 1 and _gains_from_threads(function):
-        return Stream(lambda c: threads.applied_in_parallel(function, source.elements(c), workers))
+    workers = workers if _gains_from_threads(function) else 1
     if not function.is_timeless:
-        return Stream(lambda context: streams.applied(function, source.elements(context)))
+        return Stream(lambda c: streams.applied(function, source.elements(c), workers))
+    loader = replace(source.loader, workers=max(workers, source.loader.workers))
 
     def one(item: Any) -> Element:
-        return function(source.loader.one(item))
+        return function(loader.one(item))
 
-    def batch(items: list[Any]) -> Element:
-        return function.on_batch(items, source.loader.one, source.loader.many)
-
-    return streams.deferred(source.items, Loader(one, batch))
+    batch = functools.partial(function.on_batch, source=loader)
+    return streams.deferred(source.items, Loader(one, batch, loader.workers))
 
 
 def _judged(source: Stream, predicate: Function, context: Context) -> Items:

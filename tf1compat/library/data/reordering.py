@@ -193,7 +193,14 @@ def _padded_batch(source: Stream, size: Array, drop: Array, *padding: Array) -> 
     sizes = [[None if n < 0 else n for n in shape.tolist()] for shape in padding[0::2]]
 
     def load(group: list[Any]) -> Element:
-        return list(map(batches.padded, zip(*map(source.loader.one, group)), sizes, padding[1::2]))
+        return list(
+            map(
+                batches.padded,
+                zip(*source.loader.each(source.loader.one, group)),
+                sizes,
+                padding[1::2],
+            )
+        )
 
     return _grouped(source, size, drop, load)
 

@@ -7,8 +7,11 @@ An error travels as an item too, because a pipeline goes on after one, and a gen
 
 from __future__ import annotations
 
+import collections
 import itertools
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -24,6 +27,7 @@ from tf1compat.ops.io.batches import Element
 from tf1compat.runtime.functions import Function
 
 Items = Iterator[Any]
+_WORTH_A_THREAD = 1e-3  # Seconds.
 
 
 @dataclass(frozen=True)
@@ -46,9 +50,16 @@ class Context:
 class Loader:
     one: Callable[[Any], Element]
     batch: Callable[[list[Any]], Element] | None = None  # A shortcut for `many`.
+    workers: int = 1
+
+    def each(self, function: Callable[[Any], Element], items: list[Any]) -> list[Element]:
+        """In threads, if an item takes long enough. Otherwise they only fight for Python's lock."""
+        start, first = time.thread_time(), function(items[0])
+        workers = self.workers if time.thread_time() - start > _WORTH_A_THREAD else 1
+        return [first, *raised(applied(function, items[1:], workers))]
 
     def many(self, items: list[Any]) -> Element:
-        return self.batch(items) if self.batch else batches.stacked(list(map(self.one, items)))
+        return self.batch(items) if self.batch else batches.stacked(self.each(self.one, items))
 
 
 AS_THEY_ARE = Loader(lambda element: element)
@@ -72,7 +83,11 @@ class Stream:
 
     def elements(self, context: Context) -> Items:
         items = self.items(context)
-        return items if self.loader is AS_THEY_ARE else applied(self.loader.one, items)
+        return (
+            items
+            if self.loader is AS_THEY_ARE
+            else applied(self.loader.one, items, self.loader.workers)
+        )
 
 
 @dataclass
@@ -93,7 +108,10 @@ def deferred(items: Callable[[Context], Items], loader: Loader) -> Stream:
         is_loaded = type(group[0]) is _Loaded
         return batches.stacked(list(map(one, group))) if is_loaded else loader.many(group)
 
-    return Stream(lambda c: applied(load, items(c)) if c.strict else items(c), Loader(one, batch))
+    return Stream(
+        lambda c: applied(load, items(c), loader.workers) if c.strict else items(c),
+        Loader(one, batch, loader.workers),
+    )
 
 
 def listed(elements: Sequence[Element]) -> Stream:
@@ -111,8 +129,24 @@ def attempt(function: Callable[[Any], Any], item: Any) -> Any:
         return error
 
 
-def applied(function: Callable[[Any], Any], items: Iterable[Any]) -> Items:
+def applied(function: Callable[[Any], Any], items: Iterable[Any], workers: int = 1) -> Items:
+    if workers > 1:
+        return _applied_in_parallel(function, iter(items), workers)
     return map(attempt, itertools.repeat(function), items)
+
+
+def _applied_in_parallel(function: Callable[[Any], Any], items: Items, workers: int) -> Items:
+    """The results keep their order."""
+    pool = ThreadPoolExecutor(workers, "tf.data map")
+    try:
+        futures = (pool.submit(attempt, function, item) for item in items)
+        pending = collections.deque(itertools.islice(futures, workers))
+        while pending:
+            result = pending.popleft().result()
+            pending.extend(itertools.islice(futures, 1))
+            yield result
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def until_error(items: Iterable[Any]) -> Items:

@@ -5,14 +5,11 @@ from __future__ import annotations
 import atexit
 import collections
 import contextlib
-import itertools
 import threading
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from tf1compat.errors import CancelledError, DeadlineExceededError
-from tf1compat.library.data.streams import Items, attempt
+from tf1compat.library.data.streams import Items
 from tf1compat.ops.io import waiting
 
 _END = object()
@@ -87,17 +84,3 @@ def prefetched(items: Items, size: int, session: Any) -> Items:
         producer.dismissed = True
     if producer.crash:
         raise producer.crash
-
-
-def applied_in_parallel(function: Callable[[Any], Any], items: Items, workers: int) -> Items:
-    """The results keep their order."""
-    pool = ThreadPoolExecutor(workers, "tf.data map")
-    try:
-        futures = (pool.submit(attempt, function, item) for item in items)
-        pending = collections.deque(itertools.islice(futures, workers))
-        while pending:
-            result = pending.popleft().result()
-            pending.extend(itertools.islice(futures, 1))
-            yield result
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)

@@ -120,7 +120,7 @@ def _gather_gradient(op: Operation, gradient: Any) -> Any:
     return [IndexedSlices(values, rows, whole), None, *[None] * len(axis)]
 
 
-define("GatherV2", take, _gather_shape, static=[2], gradient=_gather_gradient)
+define("GatherV2", take, _gather_shape, static=[2], gradient=_gather_gradient, on_sizes=True)
 define(
     "Gather ResourceGather",
     take,

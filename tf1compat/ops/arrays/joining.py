@@ -32,7 +32,13 @@ def _concat_shape(values: list[Tensor], axis: Tensor) -> Dims:
     return rules.replaced(others, along, None if None in sizes else sum(sizes))
 
 
-define("ConcatV2", lambda xp, xs, axis: xp.concatenate(xs, axis.item()), _concat_shape, static=[-1])
+define(
+    "ConcatV2",
+    lambda xp, xs, axis: xp.concatenate(xs, axis.item()),
+    _concat_shape,
+    static=[-1],
+    on_sizes=True,
+)
 
 
 def concat(values: Any, axis: TensorLike, name: str | None = "concat") -> Tensor:
@@ -53,7 +59,7 @@ def _pack_shape(values: list[Tensor], *, axis: int) -> Dims:
     return (*dims[:axis], len(values), *dims[axis:])
 
 
-define("Pack", lambda xp, values, *, axis: xp.stack(values, axis), _pack_shape)
+define("Pack", lambda xp, values, *, axis: xp.stack(values, axis), _pack_shape, on_sizes=True)
 
 
 def stack(values: Any, axis: int = 0, name: str | None = "stack") -> Tensor:
@@ -75,7 +81,7 @@ def _unpack(xp: Any, x: Array, *, num: int, axis: int) -> list[Array]:
     return list(np.moveaxis(x, axis, 0) if xp is np else xp.unstack(x, axis=axis)) if num else []
 
 
-define("Unpack", _unpack, _unpack_shape)
+define("Unpack", _unpack, _unpack_shape, on_sizes=True)
 
 
 def unstack(

@@ -80,7 +80,7 @@ def _to_batch(xp: Any, x: Array, block: Array, paddings: Array) -> Array:
     dims, count = _batched_dims(x.shape, block.tolist(), paddings.tolist()), len(block)
     x = xp.pad(x, [(0, 0), *paddings.tolist(), *[(0, 0)] * (x.ndim - count - 1)])
     pairs = [size for pair in zip(dims[1:], block.tolist()) for size in pair]
-    x = x.reshape(len(x), *pairs, *dims[count + 1 :])
+    x = x.reshape(x.shape[0], *pairs, *dims[count + 1 :])
     return xp.moveaxis(x, tuple(range(2, 2 * count + 1, 2)), tuple(range(count))).reshape(dims)
 
 

@@ -34,14 +34,15 @@ def checked_index(xp: Any, indices: Array, dims: Any, label: str = "shape") -> t
     depth = indices.shape[-1]
     if indices.size:
         flat, whole = indices.reshape(-1, depth), shapes.show(dims)
-        bad = ((flat < 0) | (flat >= np.array(dims[:depth]))).any(1)
+        bad = ((flat < 0) | (flat >= xp.array(dims[:depth]))).any(1)
         first, outer = xp.argmax(bad), indices.shape[:-1] or (1,)
 
-        def message(row: int, *index: int) -> str:
-            place = shapes.show([*map(int, np.unravel_index(row, outer))])
+        def message(row: int, *numbers: int) -> str:
+            index, rows = numbers[:depth], numbers[depth:]
+            place = shapes.show([*map(int, np.unravel_index(row, rows))])
             return f"indices{place} = {[*map(int, index)]} does not index into {label} {whole}"
 
-        require(~bad.any(), message, first, *flat[first])
+        require(~bad.any(), message, first, *flat[first], *outer)
     return tuple(indices[..., axis] for axis in range(depth))
 
 

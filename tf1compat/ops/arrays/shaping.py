@@ -18,7 +18,9 @@ from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
 
 _MEASURES: dict[str, Any] = {"shape_only": True, "gradient": None}
-define("Shape", lambda xp, x: np.array(x.shape, np.int64), lambda x: (x.rank,), **_MEASURES)
+define(
+    "Shape", lambda xp, x: np.array(x.shape or np.zeros(0, int)), lambda x: (x.rank,), **_MEASURES
+)
 define("Size", lambda xp, x: math.prod(x.shape), rules.scalar, **_MEASURES)
 define("Rank", lambda xp, x: len(x.shape), rules.scalar, **_MEASURES)
 
@@ -69,7 +71,7 @@ def rank(input: TensorLike, name: str | None = None) -> Tensor:
 
 def _reshape(xp: Any, x: Array, target: Array) -> Array:
     sizes, count = target.reshape(-1).tolist(), math.prod(x.shape)
-    require(sizes.count(-1) < 2 and min(sizes, default=0) >= -1, f"Invalid sizes {sizes}")
+    require(sizes.count(-1) < 2 and all(size >= -1 for size in sizes), f"Invalid sizes {sizes}")
     given = math.prod(size for size in sizes if size != -1)
     problem = f"Input to reshape is a tensor with {count} values, but the requested shape "
     if -1 not in sizes:
@@ -104,7 +106,7 @@ def _reshape_shape(x: Tensor, target: Tensor) -> Dims:
     return tuple(count // given if size is None else size for size in dims)
 
 
-define("Reshape", _reshape, _reshape_shape, static=[1])
+define("Reshape", _reshape, _reshape_shape, static=[1], on_sizes=True)
 
 
 def reshape(tensor: TensorLike, shape: TensorLike, name: str | None = None) -> Tensor:
@@ -128,6 +130,7 @@ define(
     lambda xp, x, axis: x.reshape(_expanded(x.shape, axis)),
     _expand_dims_shape,
     static=[1],
+    on_sizes=True,
 )
 
 
@@ -297,7 +300,7 @@ def reverse(tensor: TensorLike, axis: TensorLike, name: str | None = None) -> Te
 
 def _reverse_sequence(xp: Any, x: Array, lengths: Array, *, seq_dim: int, batch_dim: int) -> Array:
     steps = x.shape[seq_dim]
-    require(len(lengths) == x.shape[batch_dim], f"len(seq_lens) != input.dims({batch_dim})")
+    require(lengths.shape[0] == x.shape[batch_dim], f"len(seq_lens) != input.dims({batch_dim})")
     require((lengths >= 0).all(), "seq_lens < 0")
     require((lengths <= steps).all(), f"seq_lens > input.dims({seq_dim})")
     position, ends = xp.arange(steps), lengths[:, None]

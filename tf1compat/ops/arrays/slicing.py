@@ -64,9 +64,9 @@ def _strided_slice_shape(op: Operation, x: Tensor, *bounds: Tensor) -> Dims:
     for item in subscript(op, len(rules.ranked(x)), *values):
         axis, size = (0, 1) if item is None else next(sizes)
         if item is None or isinstance(item, slice):
-            fixed = item is None or (size is not None and _is_fixed(item))
+            fixed = item is None or (type(size) is int and _is_fixed(item))
             result.append(len(range(size)[item or slice(None)]) if fixed else None)
-        elif size is not None and item is not _UNKNOWN and not -size <= item < size:
+        elif type(size) is int and item is not _UNKNOWN and not -size <= item < size:
             raise ValueError(f"slice index {item} of dimension {axis} out of bounds.")
     return tuple(result)
 
@@ -102,7 +102,7 @@ def _strided_slice(xp: Any, op: Operation, x: Array, *bounds: Array) -> Array:
     items = subscript(op, x.ndim, *entries)
     for axis, item in enumerate(item for item in items if item is not None):
         if not isinstance(item, slice):
-            inside = (-x.shape[axis] <= item) & (item < x.shape[axis])
+            inside = (item >= -x.shape[axis]) & (item < x.shape[axis])
             require(inside, f"slice index {{}} of dimension {axis} out of bounds.", item)
     # One index at a time, from the right: NumPy would move the axes of several computed ones.
     moving = [i for i, item in enumerate(items) if hasattr(item, "dtype")]
@@ -113,7 +113,13 @@ def _strided_slice(xp: Any, op: Operation, x: Array, *bounds: Array) -> Array:
     return x
 
 
-define("StridedSlice", _strided_slice, _strided_slice_shape, static=_strided_slice_static)
+define(
+    "StridedSlice",
+    _strided_slice,
+    _strided_slice_shape,
+    static=_strided_slice_static,
+    on_sizes=True,
+)
 
 
 def strided_slice(
@@ -221,7 +227,7 @@ def _slice(xp: Any, x: Array, begin: Array, size: Array, *, _starts: Any = None)
     return lax.dynamic_slice(x, [xp.asarray(start, begin.dtype) for start in starts], sizes)
 
 
-define("Slice", _slice, _slice_shape, static=_slice_static)
+define("Slice", _slice, _slice_shape, static=_slice_static, on_sizes=True)
 
 
 @unshadowed

@@ -143,6 +143,8 @@ def _range_length(start: Any, limit: Any, delta: Any) -> int:
 
 
 def _range(xp: Any, start: Array, limit: Array, delta: Array) -> Array:
+    if object in (start.dtype, limit.dtype):  # Symbolic sizes.
+        return xp.arange(start.item(), limit.item(), delta.item())
     length = _range_length(start, limit, delta)
     if start.dtype.kind == "i":
         return start + delta * xp.arange(length, dtype=start.dtype)

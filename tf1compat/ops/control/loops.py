@@ -19,7 +19,6 @@ from tf1compat.declarations import declare
 from tf1compat.graph import dtypes, nest, shapes
 from tf1compat.graph.build import constant, convert_to_tensor
 from tf1compat.graph.evaluation import Evaluator, Untraceable, require
-from tf1compat.graph.folding import fold, is_concrete
 from tf1compat.graph.nodes import Block, Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array
 from tf1compat.graph.scopes import get_default_graph, name_scope
@@ -27,10 +26,10 @@ from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
 from tf1compat.ops.control import blocks, ordering
 from tf1compat.ops.control.tensor_array import Blank, TensorArray
+from tf1compat.ops.control.trips import count_trips
 from tf1compat.ops.derivatives import overrides
 
 Captured = dict[Tensor, Any]
-_MOST_COUNTED_TRIPS = 100_000
 
 
 def _traced_body(op: Operation, run: Evaluator, captured: Captured) -> Callable[..., Any]:
@@ -53,21 +52,6 @@ def _first_carry(op: Operation, run: Evaluator, step: Any, values: list[Any], *s
             for value, like in zip(values, later)
         ]
     return values, run.effects(op)
-
-
-def _count_trips(test: Block, body: Block, values: list[Any], captured: Captured) -> int | None:
-    """Follow the loop's counters in NumPy, if they alone decide when it ends."""
-    outer = {t: value if hasattr(value, "shape") else None for t, value in captured.items()}
-    shaped = [jax.ShapeDtypeStruct(getattr(v, "array_shape", v.shape), bool) for v in values]
-    values = [v if is_concrete(v) and v.size == 1 else like for v, like in zip(values, shaped)]
-    for trips in range(_MOST_COUNTED_TRIPS):
-        going = fold(test.results[0], outer | dict(zip(test.params, values)))
-        if not going:
-            return None if going is None else trips
-        known = outer | dict(zip(body.params, values))
-        found = [fold(t, known) if is_concrete(v) else None for t, v in zip(body.results, values)]
-        values = [like if value is None else value for value, like in zip(found, shaped)]
-    return None
 
 
 def _on_host(run: Evaluator, body: Block, params: list[Any], captured: Captured) -> list[Any]:
@@ -95,11 +79,11 @@ def _while(op: Operation, run: Evaluator, *inputs: Array, test: Block, body: Blo
         return going & inner.healthy(), (carry[0], inner.effects(op))
 
     if run.differentiating:  # lax.while_loop has no reverse mode.
-        trips = _count_trips(test, body, values, captured)
+        trips = count_trips(run, test, body, values, captured)
         if trips is None or any(inner.written_state() for inner in test.ops):
             raise Untraceable(op)
         first = _first_carry(op, run, step, values)
-        (values, effects), _ = lax.scan(step, first, (), length=trips)
+        (values, effects), _ = lax.scan(lambda carry, _: step(carry), first, jnp.arange(trips))
     else:
         start = tested(_first_carry(op, run, step, values))
         _, (values, effects) = run.repeat(op, lambda s: tested(step(s[1])[0]), start)

@@ -23,7 +23,14 @@ def pass_gradients(op: Operation, *gradients: Any) -> list[Any]:
 
 
 define("NoOp", None)
-define("Identity RefIdentity", lambda xp, x: x, rules.same, gradient=pass_gradients, aliases=True)
+define(
+    "Identity RefIdentity",
+    lambda xp, x: x,
+    rules.same,
+    gradient=pass_gradients,
+    aliases=True,
+    on_sizes=True,
+)
 define("Snapshot", lambda xp, x: x, rules.same, gradient=pass_gradients)
 define("IdentityN", lambda xp, xs: xs, lambda xs: [x.dims for x in xs], gradient=pass_gradients)
 define(

@@ -59,12 +59,12 @@ class Items:
 
 def _new(xp: Any, op: Operation, size: Array, *, element: Dims, grows: bool) -> Any:
     dtype = op.outputs[0].dtype
-    require(size >= 0, "Size should be >= 0.")
+    require(size.item() >= 0, "Size should be >= 0.")
     if dtype is dtypes.variant:
         return Items([None] * int(size), grows)
     if element is not None and shapes.is_full(element):
-        return xp.zeros((int(size), *element), dtype.numpy)
-    return Blank(int(size))
+        return xp.zeros((size.item(), *element), dtype.numpy)
+    return Blank(size.item())
 
 
 def _scatter(xp: Any, array: Any, indices: Array, rows: Array) -> Any:

@@ -32,10 +32,16 @@ class _Axis:
         self.places = (self.steps + half) * self.scale - half
 
     def pixels(self, places: Array) -> Array:
-        return self.xp.take(self.x, places.astype(np.int32), self.axis, mode="clip")
+        places, depth = places.astype(np.int32), self.x.shape[3]
+        if self.xp is not np or self.axis == 1:
+            return self.xp.take(self.x, places, self.axis, mode="clip")
+        cells = np.clip(places, 0, self.size - 1)[:, None] * depth + np.arange(depth)
+        return self.x.reshape(*self.x.shape[:2], self.size * depth).take(cells, 2)
 
     def along(self, weights: Array) -> Array:
-        return weights.astype(np.float32).reshape(-1, *[1] * (3 - self.axis))
+        weights = weights.astype(np.float32).reshape(-1, *[1] * (3 - self.axis))
+        is_short = self.xp is np and self.axis == 2  # NumPy is slow along a few channels.
+        return weights.repeat(self.x.shape[3], 1) if is_short else weights
 
 
 def _nearest(a: _Axis) -> Array:

@@ -18,6 +18,8 @@ from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 
 _INTEGER = re.compile(rb"\s*-?\d+\s*")
+_QUOTING = re.compile(rb'["\r\n]')
+_LENIENCE = {"f": re.compile(rb"_"), "i": re.compile(rb"[_+]")}  # Python takes these in numbers.
 
 
 def parse_scalar(field: bytes, dtype: np.dtype[Any]) -> Any:
@@ -51,6 +53,33 @@ class Parser:
         self.defaults = [x.item() if x.size else None for x in defaults]
         self.missing, self.columns = (b"", na_value.encode()), select_cols
 
+    def plain_columns(self, rows: list[bytes]) -> list[Array] | None:
+        """All rows at once, or None if any has something that `row` must look at."""
+        text, count = self.delimiter.join(rows), len(self.dtypes)
+        if self.columns or not all(rows) or (self.quoted and _QUOTING.search(text)):
+            return None
+        if any(row.count(self.delimiter) != count - 1 for row in rows):
+            return None
+        table = np.array(text.split(self.delimiter), object).reshape(len(rows), count).T
+        columns = [*table]
+        for dtype in set(self.dtypes):
+            places = [index for index, each in enumerate(self.dtypes) if each == dtype]
+            fields = table[places]
+            if dtype.kind != "O" and _LENIENCE[dtype.kind].search(b"".join(fields.flat)):
+                return None
+            is_missing = np.isin(fields, np.array(self.missing, object))
+            for row in np.flatnonzero(is_missing.any(1)):
+                if self.defaults[places[row]] is None:
+                    return None
+                fields[row, is_missing[row]] = self.defaults[places[row]]
+            try:
+                parsed = fields.astype(np.float64 if dtype.kind == "f" else dtype).astype(dtype)
+            except (ValueError, OverflowError):
+                return None
+            for place, column in zip(places, parsed):
+                columns[place] = column
+        return columns
+
     def row(self, row: bytes, label: Any) -> list[Any]:
         try:
             fields = split_fields(row, self.delimiter, self.quoted) if row else []
@@ -81,6 +110,8 @@ def _decode_csv(op: Operation, records: Array, defaults: list[Array]) -> list[Ar
     parser = Parser(
         defaults, how["field_delim"], how["use_quote_delim"], how["na_value"], how["select_cols"]
     )
+    if records.size > 1 and (plain := parser.plain_columns(records.ravel().tolist())):
+        return [column.reshape(records.shape) for column in plain]
     rows = list(map(parser.row, records.flat, itertools.count()))
     if not records.ndim:
         return list(map(np.array, rows[0], parser.dtypes))
@@ -94,7 +125,7 @@ def _csv_shape(records: Tensor, defaults: list[Tensor]) -> Any:
     return records.dims
 
 
-define("DecodeCSV", _decode_csv, _csv_shape, host=True, gradient=None)
+define("DecodeCSV", _decode_csv, _csv_shape, host=True, gradient=None, on_batch=_decode_csv)
 
 
 def checked_columns(select_cols: Sequence[int] | None, count: int) -> tuple[int, ...]:

@@ -21,7 +21,8 @@ from tf1compat.ops.io import batches
 from tf1compat.ops.sparsity.sparse import rows_to_sparse
 
 _LISTS = {"float32": "float_list", "int64": "int64_list", "string": "bytes_list"}
-Row = list[Any] | None  # The values of one feature, if it is there.
+_LONG = 64
+Row = Any  # The values of one feature, if it is there.
 
 
 def _parsed(message_type: Any, data: bytes) -> Any:
@@ -41,11 +42,16 @@ def _values(feature: Any, key: str, dtype: DType) -> Row:
             f"Key: {key}.  Data types don't match. Data type: {kind.removesuffix('_list')} "
             f"but expected type: {dtype.runtime_name}"
         )
-    return getattr(feature, kind).value[:]
+    values = getattr(feature, kind)
+    if kind == "float_list" and (count := len(values.value)) >= _LONG:
+        # They are packed behind a tag and a length, and need not become Python's floats.
+        start = 1 + -(-(4 * count).bit_length() // 7)
+        return np.frombuffer(values.SerializeToString(), "<f4", count, start)
+    return values.value[:]
 
 
 def _sparse(rows: Sequence[Row], dtype: DType) -> list[Array]:
-    return rows_to_sparse([row or () for row in rows], dtype.numpy)
+    return rows_to_sparse([() if row is None else row for row in rows], dtype.numpy)
 
 
 def _wrong_count(key: str, index: int, row: list[Any], dims: Dims) -> Exception:
@@ -72,7 +78,7 @@ def _dense(rows: Sequence[Row], key: str, dtype: DType, dims: Any, default: Arra
 
 
 def _variable_length(rows: Sequence[Row], key: str, dtype: DType, dims: Any, pad: Array) -> Array:
-    size, lists = math.prod(dims[1:]), [row or [] for row in rows]
+    size, lists = math.prod(dims[1:]), [[] if row is None else list(row) for row in rows]
     longest = max(map(len, lists), default=0)
     for index, row in enumerate(lists):
         if len(row) % size:
@@ -120,6 +126,13 @@ def _parse_single(op: Operation, serialized: Array, defaults: list[Array]) -> li
     return _features(maps, zip(attrs["sparse_keys"], attrs["sparse_types"]), fixed, single=True)
 
 
+def _parse_singles(op: Operation, serialized: Array, defaults: list[Array]) -> list[Array]:
+    attrs = op.attrs
+    maps = [_parsed(protos.Example, data).features.feature for data in serialized]
+    fixed = zip(attrs["dense_keys"], attrs["Tdense"], attrs["dense_shapes"], defaults)
+    return _features(maps, (), fixed)
+
+
 def _steps(example: Any, key: str, dtype: DType, may_lack: bool = True) -> list[Row]:
     found = example.feature_lists.feature_list.get(key)
     if found is None and not may_lack:
@@ -127,7 +140,8 @@ def _steps(example: Any, key: str, dtype: DType, may_lack: bool = True) -> list[
             f"Feature list '{key}' is required but could not be found.  Did you mean to include "
             "it in feature_list_dense_missing_assumed_empty or feature_list_dense_defaults?"
         )
-    return [] if found is None else [_values(step, key, dtype) or [] for step in found.feature]
+    rows = (_values(step, key, dtype) for step in (() if found is None else found.feature))
+    return [[] if row is None else row for row in rows]
 
 
 def _sequences(op: Operation, example: Any, sparse: Any, dense: Any, optional: Any) -> Any:
@@ -198,6 +212,6 @@ def _sequence_shape(rank: int) -> Any:
 
 _PARSER: dict[str, Any] = {"host": True, "gradient": None}
 define("ParseExample", _parse_batch, _example_shape(1), **_PARSER)
-define("ParseSingleExample", _parse_single, _example_shape(0), **_PARSER)
+define("ParseSingleExample", _parse_single, _example_shape(0), on_batch=_parse_singles, **_PARSER)
 define("ParseSequenceExample", _parse_sequences, _sequence_shape(1), **_PARSER)
 define("ParseSingleSequenceExample", _parse_sequence, _sequence_shape(0), **_PARSER)

@@ -198,7 +198,7 @@ def _truncated_quotient(xp: Any, x: Array, y: Array) -> Array:
 
 @_dividing
 def _floored_quotient(xp: Any, x: Array, y: Array) -> Array:
-    return x // y if x.dtype.kind in "iu" else xp.floor(rounding.quotient(xp, x, y))
+    return x // y if x.dtype.kind in "iuO" else xp.floor(rounding.quotient(xp, x, y))
 
 
 def _quotient_or_zero(xp: Any, x: Array, y: Array) -> Array:
@@ -242,9 +242,11 @@ def _squared_difference(xp: Any, x: Array, y: Array) -> Array:
 
 
 define_binary("DivNoNan", _quotient_or_zero)
-add = binary("Add AddV2", _as_written(operator.add), "x + y.", sees_constants=True)
-subtract = binary("Sub", _as_written(operator.sub), "x - y.", "subtract", sees_constants=True)
-multiply = binary("Mul", rounding.product, "x * y, element by element.", "multiply")
+add = binary("Add AddV2", _as_written(operator.add), "x + y.", sees_constants=True, on_sizes=True)
+subtract = binary(
+    "Sub", _as_written(operator.sub), "x - y.", "subtract", sees_constants=True, on_sizes=True
+)
+multiply = binary("Mul", rounding.product, "x * y, element by element.", "multiply", on_sizes=True)
 realdiv = binary("RealDiv Div", _truncated_quotient, "x / y, in the type of the inputs.", "realdiv")
 truncatediv = binary(
     "TruncateDiv",
@@ -253,7 +255,9 @@ truncatediv = binary(
     "truncatediv",
     gradient=None,
 )
-floor_div = binary("FloorDiv", _floored_quotient, "x / y, rounded down.", gradient=None)
+floor_div = binary(
+    "FloorDiv", _floored_quotient, "x / y, rounded down.", gradient=None, on_sizes=True
+)
 floormod = binary("FloorMod", _dividing(_named("mod")), "The remainder with y's sign.", "floormod")
 truncatemod = binary(
     "TruncateMod Mod",
@@ -264,8 +268,12 @@ truncatemod = binary(
 )
 pow_ = binary("Pow", _power, "x to the power of y.", "pow_", sees_constants=True)
 squared_difference = binary("SquaredDifference", _squared_difference, "(x - y) squared.")
-maximum = binary("Maximum", _first_unless(operator.lt, operator.ge), "The larger of each pair.")
-minimum = binary("Minimum", _first_unless(operator.gt, operator.le), "The smaller of each pair.")
+maximum = binary(
+    "Maximum", _first_unless(operator.lt, operator.ge), "The larger of each pair.", on_sizes=True
+)
+minimum = binary(
+    "Minimum", _first_unless(operator.gt, operator.le), "The smaller of each pair.", on_sizes=True
+)
 equal = binary("Equal", "equal", "True where x == y.")
 not_equal = binary("NotEqual", "not_equal", "True where x != y.")
 less = binary("Less", "less", "True where x < y.")
@@ -341,7 +349,9 @@ def add_n(inputs: Sequence[TensorLike], name: str | None = None) -> Tensor:
     return apply("AddN", terms, name=name)
 
 
-def _cast(xp: Any, x: Array, *, DstT: dtypes.DType) -> Array:
+def _cast(xp: Any, x: Array, *, SrcT: dtypes.DType, DstT: dtypes.DType) -> Array:
+    if x.dtype == object and SrcT.is_integer and DstT.size >= 4:  # Symbolic sizes.
+        return x
     if x.dtype == object or DstT.on_host:
         source = dtypes.as_dtype(x.dtype).runtime_name
         raise UnimplementedError.of(f"Cast {source} to {DstT.runtime_name} is not supported")
@@ -355,7 +365,7 @@ def _cast(xp: Any, x: Array, *, DstT: dtypes.DType) -> Array:
     return x.astype(DstT.numpy)
 
 
-define("Cast", _cast, rules.same)
+define("Cast", _cast, rules.same, on_sizes=True)
 
 
 def cast(x: TensorLike, dtype: Any, name: str | None = None) -> Any:

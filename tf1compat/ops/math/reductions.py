@@ -52,7 +52,7 @@ def _reduction(op_type: str, function: Callable[..., Array], what: str) -> Calla
     def kernel(xp: Any, x: Array, axes: Array, *, keep_dims: bool) -> Array:
         return function(xp, x, chosen_axes(axes, x.ndim), keep_dims)
 
-    define(op_type, kernel, reduced_shape, static=[1])
+    define(op_type, kernel, reduced_shape, static=[1], on_sizes=op_type in ("Sum", "Prod"))
 
     def build(
         input_tensor: TensorLike,

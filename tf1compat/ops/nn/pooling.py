@@ -69,6 +69,8 @@ def _maxima(xp: Any, x: Array, along: list[Window]) -> Array:
 
 def _means(xp: Any, x: Array, along: list[Window]) -> Array:
     for axis, window in enumerate(along):
+        if window.size == window.stride == 1:
+            continue
         cells = sum(window.taps(np, np.ones(x.shape[axis], x.dtype), 0))
         is_long = window.size > _MOST_TAPS
         total = (

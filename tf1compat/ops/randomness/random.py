@@ -215,7 +215,7 @@ def _classes(stream: Stream, logits: Array, count: int) -> Array:
 
 
 def _multinomial(xp: Any, op: Operation, run: Evaluator, logits: Array, count: Array) -> Array:
-    reserved = len(logits) * -(-count.item() // 4) * 4 * 2 * BLOCKS_PER_OUTPUT
+    reserved = logits.shape[0] * -(-count.item() // 4) * 4 * 2 * BLOCKS_PER_OUTPUT
     return _classes(Stream.reserve(xp, op, run, reserved), logits, count.item())
 
 

@@ -21,10 +21,12 @@ from tf1compat.graph.nodes import Operation, Tensor
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
+from tf1compat.ops.arrays.scattering import scattered
 from tf1compat.ops.naming import named, snake_case
 from tf1compat.ops.variables import state
 
 Formula = Callable[..., tuple[Array, ...]]
+_MOST_MARKED = 1 << 20  # Rows. Up to here, clearing a mark for each is quicker than a sort.
 # Inputs that the ops call by several names.
 _SYNONYMS = {"delta": "grad", "alpha": "lr"}
 
@@ -127,18 +129,20 @@ FORMULAS: dict[str, Formula] = {
 }
 
 
-def _totals_by_index(xp: Any, values: Array, indices: Array) -> Array:
+def _totals_by_index(xp: Any, values: Array, indices: Array, rows: int | None = None) -> Array:
     """For each row, the sum of all rows with its index. Unlike tf.unique, this keeps the shape."""
     if not indices.size:
         return values
-    order = xp.argsort(indices)
-    ranks = xp.cumsum(xp.diff(indices[order], prepend=indices[order[:1]]) != 0)
-    if xp is not np:
+    if xp is np:
+        groups = np.unique(indices, return_inverse=True)[1]
+    elif rows is not None and rows <= _MOST_MARKED:  # Equal indices find the same mark.
+        marks = xp.arange(indices.size, dtype=np.int32)
+        groups = scattered(xp, xp.zeros(rows, np.int32), indices, marks, "set")[indices]
+    else:
+        order = xp.argsort(indices)
+        ranks = xp.cumsum(xp.diff(indices[order], prepend=indices[order[:1]]) != 0)
         groups = xp.zeros_like(ranks).at[order].set(ranks)
-        return xp.zeros_like(values).at[groups].add(values)[groups]
-    groups, totals = ranks[np.argsort(order)], np.zeros_like(values)
-    np.add.at(totals, groups, values)
-    return totals[groups]
+    return scattered(xp, xp.zeros_like(values), groups, values)[groups]
 
 
 define("TotalsByIndex", _totals_by_index, rules.same, heavy=True)
@@ -176,8 +180,8 @@ def _step(formula: Formula, xp: Any, op: Operation, *inputs: Any) -> None:
         require(name == "grad" or value.shape == (), f"{name} is not a scalar")
     if rows is not None:  # Repeated rows all get the same new value.
         rules.check_indices(xp, rows, len(held[0]))
+        given["grad"] = _totals_by_index(xp, given["grad"], rows, len(held[0]))
         held = [xp.take(table, rows, 0, mode="clip") for table in held]
-        given["grad"] = _totals_by_index(xp, given["grad"], rows)
     switches = {key: op.attrs[key] for key in ("use_nesterov", "update_slots") if key in op.attrs}
     for ref, old, new in zip(refs, held, formula(xp, *held, **given, **switches), strict=True):
         if rows is None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import itertools
 from collections.abc import Callable
 from typing import Any
@@ -14,19 +13,10 @@ from jax.extend import core
 from tf1compat.graph.registry import Array
 from tf1compat.runtime import interrupts
 from tf1compat.runtime.interpreter import primitives
+from tf1compat.runtime.jaxprs import called, scan_layout
+from tf1compat.runtime.symbolic import Sizes, size_from
 
 Function = Callable[..., Any]
-Sizes = dict[str, int]
-_CALLS = {
-    "jit",
-    "pjit",
-    "closed_call",
-    "custom_jvp_call",
-    "custom_vjp_call",
-    "remat2",
-    "checkpoint",
-}
-_ARITHMETIC = {"floordiv": int.__floordiv__, "mod": int.__mod__, "max": max, "min": min}
 
 
 class Routine:
@@ -63,8 +53,7 @@ class Routine:
 
         for equation in jaxpr.eqns:
             inputs = [name(atom) for atom in equation.invars]
-            if equation.primitive.name in _CALLS:
-                inner = equation.params.get("jaxpr") or equation.params["call_jaxpr"]
+            if inner := called(equation):
                 consts = getattr(inner, "consts", ())
                 outputs = self._inline(getattr(inner, "jaxpr", inner), consts, inputs, steps)
             else:
@@ -84,7 +73,7 @@ class _Step:
         name, self._params = equation.primitive.name, dict(equation.params)
         self._rule = _CONTROL_FLOW.get(name) or primitives.rule(equation)
         if name == "scan":
-            self._params |= _scan_layout(equation)
+            self._params |= scan_layout(equation)
         if name in _CONTROL_FLOW:
             for key in self._params.keys() & {"jaxpr", "cond_jaxpr", "body_jaxpr", "branches"}:
                 self._params[key] = jax.tree.map(Routine, self._params[key])
@@ -108,23 +97,7 @@ def _closed(value: Any, sizes: Sizes) -> Any:
         return tuple([item if type(item) is int else _closed(item, sizes) for item in value])
     if isinstance(value, Routine):
         return value.bound(sizes)
-    return eval(_formula(str(value)), _ARITHMETIC, sizes) if _is_open(value) else value
-
-
-@functools.lru_cache(1024)
-def _formula(text: str) -> Any:
-    """JAX prints a symbolic size as arithmetic on our own symbols."""
-    return compile(text.replace("^", "**"), "<size>", "eval")
-
-
-def _scan_layout(equation: Any) -> dict[str, Any]:
-    """Sequences have one axis more outside the body. Versions of JAX count them differently."""
-    body = equation.params["jaxpr"]
-    sliced = sum(v.aval.ndim > x.ndim for v, x in zip(equation.invars, body.in_avals))
-    tables = [v.aval for v, x in zip(equation.outvars, body.out_avals) if v.aval.ndim > x.ndim]
-    carried = len(equation.outvars) - len(tables)
-    fixed = len(equation.invars) - sliced - carried
-    return {"fixed": fixed, "carried": carried, "tables": [(x.shape, x.dtype) for x in tables]}
+    return size_from(str(value), sizes) if _is_open(value) else value
 
 
 def _scan(

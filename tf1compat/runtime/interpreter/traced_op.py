@@ -13,6 +13,7 @@ from tf1compat.graph.registry import Array
 from tf1compat.runtime import staging
 from tf1compat.runtime.evaluator import Slot
 from tf1compat.runtime.interpreter.jaxprs import Routine
+from tf1compat.runtime.symbolic import SymbolicTrace, holds_sizes, resized
 from tf1compat.runtime.trace import Trace
 
 _MOST_VARIANTS = 32
@@ -29,17 +30,17 @@ class _Variant:
         blanks = [
             jax.ShapeDtypeStruct([next(sizes) for _ in x.shape], x.dtype) for x in arguments.leaves
         ]
-        fixed = {i: _resized(value, sizes) for i, value in arguments.fixed.items()}
+        fixed = {i: resized(value, sizes) for i, value in arguments.fixed.items()}
         keys, count, layout = op.written_state(), len(op.inputs), arguments.layout
 
         def function(*leaves: Array) -> Any:
             state, given = jax.tree.unflatten(layout, leaves)
-            trace = Trace(dict(zip(keys, state)))
+            trace = (SymbolicTrace if names else Trace)(dict(zip(keys, state)))
             inputs: dict[int, Any] = given | fixed
             for index in op.definition.ref_inputs(op):
                 inputs[index] = trace.own(op.inputs[index].variable)  # type: ignore[arg-type]
             results = trace.compute(op, [inputs[index] for index in range(count)])
-            self.checks = trace.checks
+            results, self.checks = [*map(trace.result, results, op.outputs)], trace.checks
             return results, [trace.state[key] for key in keys], trace.failure
 
         traced, results = jax.make_jaxpr(function, return_shape=True)(*blanks)
@@ -63,18 +64,6 @@ class _Variant:
         return found
 
 
-def _holds_sizes(value: np.ndarray) -> bool:
-    return value.dtype.kind == "i" and value.size <= 16
-
-
-def _resized(value: np.ndarray, sizes: Any) -> np.ndarray:
-    if not _holds_sizes(value):
-        return value
-    items = [next(sizes) for _ in range(value.size)]
-    known = all(isinstance(item, int) for item in items)
-    return value if known else np.array(items, object).reshape(value.shape)
-
-
 class _Arguments:
     def __init__(self, state: list[Array], inputs: list[Any], static: set[int]) -> None:
         self.fixed = {index: inputs[index] for index in static}
@@ -83,8 +72,8 @@ class _Arguments:
         self.sizes = [size for leaf in self.leaves for size in leaf.shape]
         kind = [self.layout, *[leaf.ndim for leaf in self.leaves]]
         for value in self.fixed.values():
-            self.sizes += value.ravel().tolist() if _holds_sizes(value) else ()
-            kind += value.shape, _holds_sizes(value) or value.tobytes()
+            self.sizes += value.ravel().tolist() if holds_sizes(value) else ()
+            kind += value.shape, holds_sizes(value) or value.tobytes()
         self.kind = tuple(kind)
 
 
