@@ -22,3 +22,12 @@ def interpreted(monkeypatch):
     """Run every stage in NumPy, as happens for shapes that are too rare to compile."""
     monkeypatch.setattr("tf1compat.runtime.programs.Program.is_worth_compiling", lambda *_: False)
     monkeypatch.setattr("tf1compat.runtime.programs.Program.padded", lambda *_: None)
+
+
+@pytest.fixture
+def compiles(monkeypatch):
+    from tf1compat.runtime import executable
+
+    seen, compile_it = [], executable._compiled
+    monkeypatch.setattr(executable, "_compiled", lambda x: seen.append(x) or compile_it(x))
+    return seen

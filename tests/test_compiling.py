@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jax import lax
 
-from tf1compat.runtime import cache, executable
+from tf1compat.runtime import cache
 from tf1compat.runtime.interpreter.jaxprs import Routine
 
 SCRIPT = """
@@ -25,14 +25,8 @@ with tf.Session() as session:
 """
 
 
-@pytest.fixture
-def compiles(monkeypatch):
-    seen, compile_it = [], executable._compiled
-    monkeypatch.setattr(executable, "_compiled", lambda x: seen.append(x) or compile_it(x))
-    return seen
-
-
-def test_new_lengths_are_interpreted_until_they_recur(compiles):
+def test_new_lengths_are_interpreted_until_they_recur(compiles, monkeypatch):
+    monkeypatch.setattr("tf1compat.runtime.programs.Program.padded", lambda *_: None)
     x, w = tf.placeholder(tf.float32, [None, 3]), tf.Variable(np.eye(3, dtype=np.float32))
     (slope,) = tf.gradients(tf.reduce_sum(tf.reshape(x @ w, [tf.shape(x)[0], 3, 1]) ** 2), x)
     session = tf.Session()
@@ -51,6 +45,51 @@ def test_ops_built_in_a_loop_share_their_code(compiles):
     session.run(w.initializer)
     assert [session.run(w.assign(w + float(i))) for i in range(20)][-1] == 190
     assert len(compiles) <= 2
+
+
+def test_arithmetic_on_a_large_constant_is_done_once_unless_it_is_fed(monkeypatch):
+    table, row = tf.constant(np.arange(40_000.0).reshape(-1, 2)), tf.placeholder(tf.int32, [])
+    roots, session = tf.sqrt(table), tf.Session()
+    picked, calls, kernel = tf.gather(roots, row) * 2, [], roots.op.kernel
+    monkeypatch.setitem(vars(roots.op), "kernel", lambda *given: calls.append(1) or kernel(*given))
+    for _ in range(5):
+        assert session.run(picked, {row: 8})[0] == 8
+    assert len(calls) == 2
+    session.run(roots)[:] = 0
+    assert session.run(picked, {row: 8, table: np.ones([20_000, 2])})[0] == 2
+
+
+def test_a_long_chain_is_not_fused_whole(compiles):
+    p = q = x = tf.placeholder(tf.float32, [4])
+    for _ in range(30):
+        p, q = p + 0.01 * q, q - 0.01 * tf.sin(p)
+    tf.Session().run(tf.gradients(p, x), {x: np.ones(4)})
+    assert str(compiles[0].jaxpr).count("optimization_barrier") > 15
+
+
+def test_numpy_changes_rows_of_a_table_that_compiled_code_holds(monkeypatch):
+    table, rows = tf.Variable(tf.zeros([70_000, 4])), tf.placeholder(tf.int32, [None])
+    step, session = tf.scatter_add(table, rows, 1.0 + tf.sin(table[0, 0] * 0)).op, tf.Session()
+    session.run(table.initializer)
+    session.run(step, {rows: [1]})
+    monkeypatch.setattr("tf1compat.runtime.state.State.writable", None)  # That would copy it.
+    session.run(step, {rows: [1, 69_999, 1]})
+    found = session.run(table)
+    assert found[[1, -1], 0].tolist() == [3, 1] and found.sum() == 16
+
+
+@pytest.mark.parametrize("trips", [0, 1, 7, 150])
+def test_a_loop_that_data_ends_has_a_compiled_gradient(trips, compiles, monkeypatch):
+    monkeypatch.setattr("tf1compat.ops.control.unwinding._MOST_MARKS", 64)
+    x, limit = tf.placeholder(tf.float64, []), tf.placeholder(tf.float64, [])
+    _, y = tf.while_loop(lambda s, y: s < limit, lambda s, y: (s + 1, y * x), (0 * limit, x))
+    (slope,) = tf.gradients(y, x)
+    session, feeds = tf.Session(), {x: 1.01, limit: trips}
+    assert session.run(slope, feeds) == pytest.approx((trips + 1) * 1.01**trips)
+    assert len(compiles) == 1
+    if trips < 10:
+        curve = session.run(tf.gradients(slope, x)[0], feeds)
+        assert curve == pytest.approx((trips + 1) * trips * 1.01 ** (trips - 1))
 
 
 def launch(folder, *options):

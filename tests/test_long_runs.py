@@ -3,13 +3,16 @@
 import gc
 import signal
 import threading
+import time
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 import tensorflow as tf
 
 from tf1compat.runtime import executable, programs
+from tf1compat.runtime.compiled import CompiledStage
 
 LARGE = 100_000  # Elements: enough for a variable's buffer to be donated.
 
@@ -114,3 +117,33 @@ def test_a_deep_graph_needs_no_recursion(interpreted):
     for _ in range(3000):
         y = y + x
     assert started().run(y) == 3001
+
+
+def test_a_loop_under_a_gradient_ends_at_its_timeout():
+    w = tf.Variable(1.0)
+    y = tf.while_loop(lambda y: y > 0, lambda y: y * w, [tf.identity(w)])
+    step, session = tf.train.GradientDescentOptimizer(1).minimize(y), started()
+    with pytest.raises(tf.errors.DeadlineExceededError):
+        session.run(step, options=tf.RunOptions(timeout_in_ms=100))
+    assert session.run(w) == 1
+
+
+def test_threads_that_only_read_overlap_and_a_writer_waits_for_them(monkeypatch):
+    w, x = tf.Variable(tf.ones([300, 300])), tf.placeholder(tf.float32, [])
+    total, step, session = tf.reduce_sum(w * x), w.assign_add(w * x).op, started()
+    session.run(step, {x: 0}), session.run(total, {x: 1})
+    both_inside, call = threading.Barrier(3, timeout=20), CompiledStage._call
+
+    def meeting(stage, *given):
+        if not stage.written:
+            both_inside.wait()
+            time.sleep(0.05)
+        return call(stage, *given)
+
+    monkeypatch.setattr(CompiledStage, "_call", meeting)
+    with ThreadPoolExecutor(2) as pool:
+        readers = [pool.submit(session.run, total, {x: 1}) for _ in range(2)]
+        both_inside.wait()
+        session.run(step, {x: 1})
+        assert [reader.result() for reader in readers] == [90_000] * 2
+    assert session.run(w)[0, 0] == 2

@@ -106,8 +106,7 @@ def path(name):
 
         change(programs.Program, "is_worth_compiling", how.get(name, lambda *_: False))
         if name == "padded":
-            change(family, "_FEWEST_SAMPLES", 2)
-            change(family.Family, "_pays", lambda *_: True)
+            change(family.Family, "_pays", lambda family, cost: len(family._samples) > 1)
         elif name != "usual":
             change(programs.Program, "padded", lambda *_: None)
         if name == "host":

@@ -76,6 +76,11 @@ class Evaluator(Protocol):
 
     # In a trace only, to carry effects through JAX's control flow
 
+    order: int  # How many derivatives are being taken, or 0 if that is not known.
+
+    def unwatched(self) -> Evaluator:
+        """This one, with loops that run to their end whatever happens."""
+
     def effects(self, op: Operation) -> Any:
         """A pytree of all that the op's blocks may change."""
 

@@ -10,7 +10,9 @@ from typing import Any
 import jax
 import numpy as np
 
+from tf1compat.graph import dtypes, shapes
 from tf1compat.graph.nodes import Operation, Tensor
+from tf1compat.graph.platforms import platform
 from tf1compat.graph.registry import Array
 from tf1compat.runtime import placement
 from tf1compat.runtime.evaluator import Env
@@ -26,9 +28,17 @@ class _Programs(dict[Any, Any]):
     pass
 
 
-class _DeviceLiterals(dict[Tensor, Array]):
-    def __missing__(self, tensor: Tensor) -> Array:
-        return self.setdefault(tensor, placement.to_device(tensor.literal))
+class _DeviceLiterals(dict[tuple[Tensor, str], Array]):
+    def __missing__(self, key: tuple[Tensor, str]) -> Array:
+        return self.setdefault(key, placement.to_device(key[0].literal))
+
+
+def _is_counted(tensor: Tensor) -> bool:
+    """Whether the host found its size in the data, as for the places where a mask is true."""
+    rule = tensor.op.definition
+    is_computed = rule.host is True and bool(tensor.op.inputs) and not rule.stateful
+    is_from_data = not any(t.dtype.on_host or t.dtype is dtypes.resource for t in tensor.op.inputs)
+    return is_computed and is_from_data and not shapes.is_full(tensor.dims)
 
 
 class CompiledStage(Interface):
@@ -38,14 +48,16 @@ class CompiledStage(Interface):
         self.keys = {*self.written, *self.read}
         self.changes_variables = any(op.written_variables() for op in segment.active)
         graph = segment.active[0].graph
-        programs, structure = graph.attachment(_Programs), self._structure()
+        programs, structure = graph.attachment(_Programs), (platform(), *self._structure())
         firsts = programs.setdefault(structure, self.literals)
         # A literal that differs between stages of one structure becomes an argument.
         passed = tuple(self._is_passed(t, first) for t, first in zip(self.literals, firsts))
         self.passed = [t for t, is_passed in zip(self.literals, passed) if is_passed]
-        self.constants = [graph.attachment(_DeviceLiterals)[t] for t in self.passed]
+        self.constants = [graph.attachment(_DeviceLiterals)[t, structure[0]] for t in self.passed]
         if (structure, passed) not in programs:
-            programs[structure, passed] = Program(segment, transient)
+            programs[structure, passed] = Program(
+                segment, transient, any(map(_is_counted, self.inputs))
+            )
         self.program: Program = programs[structure, passed]
 
     def _is_passed(self, tensor: Tensor, first: Tensor) -> bool:

@@ -29,6 +29,7 @@ from tf1compat.runtime.staging import Segment, concrete_in, needs_host
 from tf1compat.runtime.trace import Trace
 
 _WORTH_COMPILING = 50_000  # Ops that run one by one in about the time that compiling takes.
+_ELEMENTS_PER_OP = 500  # These take NumPy as long as a call does.
 
 
 def fetch(run: Any, tensor: Tensor) -> Any:
@@ -184,6 +185,8 @@ class _Program:
             _Steps(block, block.ops, block.results) if all(map(_suits_numpy, ops)) else None
         )
         self.rows_seen = 0
+        elements = sum(shapes.count(t.dims) or 0 for op in ops if op.inputs for t in op.outputs)
+        self.work = len(block.ops) + elements // _ELEMENTS_PER_OP
 
     @functools.cached_property
     def vectorized(self) -> _Vectorized:
@@ -229,7 +232,7 @@ class Function:
         """The stacked results for these items, which the loader `source` turns into parameters."""
         program = self.program
         program.rows_seen += len(items)
-        work = program.rows_seen * len(self.block.ops)
+        work = program.rows_seen * program.work
         if (work > _WORTH_COMPILING or not self.steps) and (parts := program.vectorized).usable:
             try:
                 if results := parts(self._head(parts, items, source), self.captured):

@@ -10,6 +10,7 @@ import jax
 
 from tf1compat.declarations import declare
 from tf1compat.formats import protos
+from tf1compat.runtime import settings
 
 _TASK = "/job:localhost/replica:0/task:0"
 
@@ -26,6 +27,7 @@ class LogicalDevice(NamedTuple):
 
 def _devices(device_type: str | None = None) -> list[tuple[str, str, Any]]:
     """The type, the name ("GPU:0") and JAX's object for each device, the host first."""
+    settings.before_devices()
     found = [] if jax.default_backend() == "cpu" else [("CPU", "CPU:0", None)]
     for index, device in enumerate(jax.local_devices()):
         kind = device.platform.upper()

@@ -16,6 +16,7 @@ import numpy as np
 from tf1compat.graph import folding
 from tf1compat.graph.evaluation import Untraceable
 from tf1compat.graph.nodes import Block, Operation, Tensor
+from tf1compat.graph.platforms import platform
 from tf1compat.graph.registry import Array
 from tf1compat.runtime import constants, interrupts, placement, profile, settings
 from tf1compat.runtime.compiled import CompiledStage
@@ -128,7 +129,7 @@ class HostStage:
         run.evaluate(self.segment, env)
 
 
-class _BlockStages(dict[Block, Stages]):
+class _BlockStages(dict[tuple[Block, str], Stages]):
     pass
 
 
@@ -212,10 +213,10 @@ class HostRun(BaseEvaluator):
     ) -> list[Any]:
         if not block.results:
             return []
-        cache = block.results[0].graph.attachment(_BlockStages)
-        if block not in cache:
-            cache[block] = Stages(block_plan(block, captured))
-        stages, env = cache[block], block_env(block, params, captured)
+        cache, key = block.results[0].graph.attachment(_BlockStages), (block, platform())
+        if key not in cache:
+            cache[key] = Stages(block_plan(block, captured))
+        stages, env = cache[key], block_env(block, params, captured)
         with jax.enable_x64(True):  # This may be another thread than the run's own.
             stages.run(self, env)
         return [self.value(tensor, stages.plan, env) for tensor in block.results]

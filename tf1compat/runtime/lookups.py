@@ -101,13 +101,13 @@ def pull_back_rows(
 
     def prepared(room: Any) -> tuple[Any, list[Any]]:
         run, inputs = replay()
+        run.differentiating, run.order = run.tracing, 0  # Loops become scans, of known lengths.
         log = run.own(logging.log)
         log.write(jnp.zeros(room + _HEAD, np.int64).at[_ROOM].set(room))
         return run, [*inputs, log, jnp.zeros((room, *table.shape[1:]), table.dtype)]
 
     def count() -> Array:
         run, inputs = prepared(0)
-        run.differentiating = run.tracing  # Loops then become scans, whose lengths are known.
         fixed = (lax.stop_gradient(x) if isinstance(x, jax.core.Tracer) else x for x in inputs)
         run.compute(logging.op, list(fixed))
         return -run.peek(logging.log)[_ROOM]

@@ -12,9 +12,7 @@ from jax.sharding import Mesh, NamedSharding, PartitionSpec
 from tf1compat.graph.registry import Array
 from tf1compat.runtime import settings
 
-
-def on_cpu() -> bool:
-    return jax.default_backend() == "cpu"
+settings.inform_jax()
 
 
 def is_spread() -> bool:

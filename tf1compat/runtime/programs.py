@@ -1,7 +1,6 @@
 """The choice among running a stage in NumPy, compiling it, and compiling it for padded sizes.
 
-Each slower way is kept until it has cost as much as the compile that would end it. The costs are
-estimates. A clock would be more exact, but runs would then not be repeatable.
+Each slower way is kept until it has cost as much as the compile that would end it.
 """
 
 from __future__ import annotations
@@ -14,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from tf1compat.graph.nodes import with_inner_ops
-from tf1compat.runtime import placement
+from tf1compat.runtime import costs, placement
 from tf1compat.runtime.executable import Executable, Job, StepFunction
 from tf1compat.runtime.padding.family import Family
 from tf1compat.runtime.padding.stage import PaddedCall
@@ -22,14 +21,7 @@ from tf1compat.runtime.staging import Segment
 from tf1compat.runtime.symbolic import holds_sizes
 
 _MOST_EXECUTABLES = 256  # Each holds megabytes, and dozens of the process's memory maps.
-_MOST_COUNTED_SHAPES = 1024
 _MOST_EMPTY_ROWS = 1 << 16
-
-# In seconds.
-_COMPILE, _COMPILE_PER_OP = 0.05, 0.005
-_INTERPRET_PER_OP, _INTERPRET_PER_ELEMENT = 40e-6, 2e-9
-_PAD, _PAD_PER_ELEMENT = 10e-6, 1e-10
-_TYPICAL_TRIPS = 10
 
 
 class Program:
@@ -38,20 +30,20 @@ class Program:
     Old scripts build ops inside their loops. Each pass is a new plan, but seldom a new program.
     """
 
-    def __init__(self, segment: Segment, transient: bool) -> None:
+    def __init__(self, segment: Segment, transient: bool, is_erratic: bool) -> None:
+        """`is_erratic` says that data decides some sizes, so shapes must recur to be compiled."""
         self._lock = threading.RLock()
         self.executables: dict[Any, Executable] = {}
         self.growth = 0.0  # Elements made for each element given, the last time.
-        self.fresh = not transient
+        self.fresh, self._is_erratic = not (transient or is_erratic), is_erratic
         ops = segment.active
         inner = sum(1 for _ in with_inner_ops([op.primal for op in ops])) - len(ops)
-        self._price = _COMPILE + _COMPILE_PER_OP * (len(ops) + inner)
-        self._overhead = _INTERPRET_PER_OP * (len(ops) + _TYPICAL_TRIPS * inner)
+        self._price = costs.COMPILE + costs.COMPILED_OP * (len(ops) + inner)
+        self._overhead = costs.INTERPRETED_OP * (len(ops) + costs.TYPICAL_TRIPS * inner)
         # To trace a stage's JAX kernels for NumPy is most of the work of padding it.
-        self._padding_price = 2 * self._price * all(op.definition.portable for op in ops)
+        self._patience = 2 * self._price * all(op.definition.portable for op in ops)
         self._spent: dict[Any, float] = {}
         self._families: dict[Any, Family] = {}
-        self._padded_calls: dict[Any, PaddedCall] = {}
 
     def step_for(self, job: Job) -> Executable | PaddedCall | None:
         """What runs the job, compiled now if that pays. None leaves it to NumPy."""
@@ -62,18 +54,18 @@ class Program:
                 return self._compile(job)
             if any(_is_hollow(value) for group in job.arguments for value in group):
                 return None
-            cost = self._overhead + _INTERPRET_PER_ELEMENT * self.growth * job.given
-            if padded := self._padded_calls.get(job.key) or self.padded(job, cost):
-                _remember(self._padded_calls, job.key, padded)
-                cost = _PAD + _PAD_PER_ELEMENT * padded.waste
+            cost = self._overhead + costs.INTERPRETED_ELEMENT * self.growth * job.given
+            if padded := self.padded(job, cost):
+                cost = costs.PADDED_RUN + costs.PADDED_ELEMENT * padded.waste
             return self._compile(job) if self.is_worth_compiling(job.key, cost) else padded
 
     def is_worth_compiling(self, key: Any, cost: float) -> bool:
         """The first shapes are, and so are those whose runs have cost as much as a compile."""
+        is_steady = self._is_erratic and self._spent.keys() == {key} and not self.executables
         spent = self._spent.pop(key, 0) + cost
-        if self.fresh or spent >= self._price:
+        if self.fresh or is_steady or spent >= self._price:
             return True
-        _remember(self._spent, key, spent)
+        costs.remember(self._spent, key, spent)
         return False
 
     def padded(self, job: Job, cost: float) -> PaddedCall | None:
@@ -83,8 +75,10 @@ class Program:
         state = [getattr(value, "shape", None) for value in written + read]
         others = [(x.shape, holds_sizes(x) or value_key(x)) for x in job.pinned]
         kind = *state, *others, *(value.ndim for value in job.inputs)
-        family = self._families.pop(kind, None) or Family(self._padding_price)
-        _remember(self._families, kind, family)
+        family = self._families.pop(kind, None) or Family(
+            self._price, self._patience, 2 if self._is_erratic else 3
+        )
+        costs.remember(self._families, kind, family)
         return family.call_for(job, cost)
 
     def _compile(self, job: Job) -> Executable:
@@ -103,12 +97,6 @@ class Program:
 
 _oldest: collections.deque[tuple[weakref.ref[Program], Any]] = collections.deque()
 _oldest_lock = threading.Lock()
-
-
-def _remember(recent: dict[Any, Any], key: Any, value: Any) -> None:
-    recent[key] = value
-    if len(recent) > _MOST_COUNTED_SHAPES:
-        del recent[next(iter(recent))]
 
 
 def _is_hollow(value: Any) -> bool:

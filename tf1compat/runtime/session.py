@@ -6,7 +6,7 @@ import contextlib
 import os
 import time
 import weakref
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Self
 
 import jax
@@ -37,6 +37,7 @@ class Session:
         self.graph, self._config = graph or get_default_graph(), config
         if config is not None:
             settings.apply_gpu_options(config.gpu_options)
+        self._hides_gpus = config is not None and config.device_count.get("GPU") == 0
         self._timeout_ms = getattr(config, "operation_timeout_in_ms", 0)
         self._state, self._resources = State(), Resources()
         weakref.finalize(self, self._resources.close)
@@ -53,12 +54,15 @@ class Session:
     ) -> Any:
         feeds = expanded(feed_dict or {})
         try:
-            with jax.enable_x64(True):
+            with self._computing():
                 run, key = self._start(options), (fetch_key(fetches), *feeds)
                 call = self._calls.get(key) or self._plan(key, fetches, feeds)
                 return call(run, feeds.values())
         except OpError as error:
             raise _presented(error)  # noqa: B904 (it is the same error)
+
+    def _computing(self) -> contextlib.AbstractContextManager[Any]:
+        return _on_the_cpu() if self._hides_gpus else jax.enable_x64(True)
 
     def _start(self, options: Any = None) -> HostRun:
         if self._closed:
@@ -90,7 +94,7 @@ class Session:
 
     def partial_run(self, handle: PartialRun, fetches: Any, feed_dict: Any = None) -> Any:
         try:
-            with jax.enable_x64(True):
+            with self._computing():
                 return handle(self._start(), fetches, expanded(feed_dict or {}))
         except OpError as error:
             raise _presented(error)  # noqa: B904 (it is the same error)
@@ -118,6 +122,12 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self._entered.close()
         self.close()
+
+
+@contextlib.contextmanager
+def _on_the_cpu() -> Iterator[None]:
+    with jax.enable_x64(True), jax.default_device("cpu"):
+        yield
 
 
 def _presented(error: OpError) -> OpError:

@@ -20,6 +20,7 @@ class Settings:
     cache: bool = False
     profile: Profile | None = None
     devices: int = 1
+    is_synchronous: bool = False
 
 
 current = Settings()
@@ -57,7 +58,9 @@ def configure(
 def tune_process() -> None:
     """Changes that suit a training loop, for a program that has handed us its process."""
     # Every run waits for its results, so passing the work to another thread only adds delay.
-    _set_in_jax("jax_cpu_enable_async_dispatch", False)
+    current.is_synchronous = True
+    if "jax" in sys.modules:
+        inform_jax()
     if platform.libc_ver()[0] == "glibc":
         # XLA allocates its scratch memory anew for each step. Keeping freed memory saves the page
         # faults, which are a fifth of a convolutional network's time.
@@ -65,12 +68,19 @@ def tune_process() -> None:
             ctypes.CDLL(None).mallopt(option, value)
 
 
+def inform_jax() -> None:
+    """For the option that JAX takes from no environment variable. Call it once JAX is imported."""
+    if current.is_synchronous:
+        _set_in_jax("jax_cpu_enable_async_dispatch", False)
+
+
 def _ask_for_devices(count: int) -> None:
-    processes = int(os.environ.get("JAX_NUM_PROCESSES", 1))
+    processes = int(os.environ.pop("JAX_NUM_PROCESSES", 1))  # A child process is not one of them.
     _set_in_jax("jax_num_cpu_devices", -(-count // processes))
     if processes > 1:
         import jax
 
+        inform_jax()
         own = int(os.environ["JAX_PROCESS_ID"])
         # Left to itself, the coordinator listens on every interface.
         address = os.environ.get("JAX_COORDINATOR_ADDRESS")
@@ -86,11 +96,20 @@ def _set_in_jax(option: str, value: Any) -> None:
         os.environ[option.upper()] = str(value)
 
 
+def before_devices() -> None:
+    """A program that asks for the devices may go on to choose how their memory is taken, but JAX
+    takes it as it finds them. So it then takes memory as needed, which suits either choice.
+    """
+    inform_jax()
+    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+
+
 def apply_gpu_options(options: Any) -> None:
     """As in TensorFlow, those of the first session hold for the process."""
     if options.allow_growth:
         os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
-    if fraction := options.per_process_gpu_memory_fraction:
-        os.environ.setdefault("XLA_PYTHON_CLIENT_MEM_FRACTION", str(fraction))
+    fraction = options.per_process_gpu_memory_fraction
+    if fraction and "XLA_PYTHON_CLIENT_MEM_FRACTION" not in os.environ:  # JAX refuses to have both.
+        os.environ.setdefault("XLA_CLIENT_MEM_FRACTION", str(fraction))
     if options.visible_device_list:
         _set_in_jax("jax_cuda_visible_devices", options.visible_device_list)

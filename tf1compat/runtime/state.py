@@ -18,6 +18,7 @@ import numpy as np
 
 from tf1compat.errors import FailedPreconditionError
 from tf1compat.graph.nodes import Operation
+from tf1compat.graph.platforms import on_cpu
 from tf1compat.graph.registry import Array
 from tf1compat.runtime import interrupts, placement
 
@@ -69,7 +70,7 @@ class State(dict[Operation, Array]):
             if not isinstance(value, jax.Array):
                 return value
             # A NumPy view is free on the CPU, and keeps the buffer from being taken over.
-            return np.asarray(value) if placement.on_cpu() else jnp.copy(value)
+            return np.asarray(value) if on_cpu() else jnp.copy(value)
 
     def store(self, key: Operation, value: Array) -> None:
         if value.flags.writeable or not value.flags.owndata:

@@ -15,8 +15,9 @@ from tf1compat.graph import folding
 from tf1compat.graph.evaluation import Untraceable, current
 from tf1compat.graph.folding import is_concrete
 from tf1compat.graph.nodes import Block, Operation, Tensor
+from tf1compat.graph.platforms import on_cpu
 from tf1compat.graph.registry import Array
-from tf1compat.runtime import interrupts, placement, staging
+from tf1compat.runtime import interrupts, staging
 from tf1compat.runtime.evaluator import BaseEvaluator, Slot, block_env, block_plan, smooth_outputs
 from tf1compat.runtime.fusion import FusionBudget
 from tf1compat.runtime.replay import Entry
@@ -91,7 +92,8 @@ class Trace(BaseEvaluator):
         # Given to a trace whose loops can be interrupted. See `interrupts.allowance`.
         self.allowance: Array = None
         self._op: Any = None
-        self.fusion = FusionBudget() if placement.on_cpu() else None
+        self.order = 0
+        self.fusion = FusionBudget() if on_cpu() else None
 
     def own(self, op: Operation) -> TracedRef:
         return TracedRef(self, op)
@@ -149,16 +151,26 @@ class Trace(BaseEvaluator):
 
         def split(point: list[Array]) -> tuple[Any, Any]:
             inner = type(self)({k: self.state[k] for k in written}, True, self.checks, self.failure)
+            inner.order = self.order + 1 if self.order or not self.differentiating else 0
+            inner.allowance = self.allowance
             results = dict(enumerate(function(inner, point)))
             changed = [inner.state[key] for key in written]
-            return {i: results.pop(i) for i in smooth}, (results, changed, inner.failure)
+            effects = changed, inner.failure, inner.allowance
+            return {i: results.pop(i) for i in smooth}, (results, effects)
 
-        results, backward, (others, changed, self.failure) = jax.vjp(split, point, has_aux=True)
+        results, backward, (others, effects) = jax.vjp(split, point, has_aux=True)
+        changed, self.failure, self.allowance = effects
         self.state.update(zip(written, changed))
         return [value for _, value in sorted((results | others).items())], backward
 
     def replaying(self, entry: Entry | None = None) -> Trace:
-        return type(self)(entry.state if entry else {})
+        again = type(self)(entry.state if entry else {}, self.differentiating)
+        again.order = self.order
+        return again
+
+    def unwatched(self) -> Trace:
+        self.allowance = None
+        return self
 
     # Checks
 
@@ -182,7 +194,7 @@ class Trace(BaseEvaluator):
     def fork(self, op: Operation, effects: Any) -> Trace:
         state = dict(zip(op.written_state(), effects[0]))
         inner = type(self)(state, self.differentiating, self.checks, effects[1])
-        inner.allowance = effects[2]
+        inner.allowance, inner.order = effects[2], self.order
         return inner
 
     def adopt(self, op: Operation, effects: Any) -> None:

@@ -8,14 +8,14 @@ from typing import Any
 
 import jax
 
-from tf1compat.runtime import placement
+from tf1compat.graph.platforms import on_cpu
 from tf1compat.runtime.jaxprs import equations
 
 _SMALL_PRODUCT = 2_000_000  # Multiplications. Up to here Eigen is quicker than YNNPACK.
 
 
 def choose(jaxpr: Any) -> dict[str, Any]:
-    if not placement.on_cpu():
+    if not on_cpu():
         return {}
     if jax.__version_info__ < (0, 11):
         # There YNNPACK's convolutions take twice as long as Eigen's, and some are wrong.

@@ -27,7 +27,7 @@ from tf1compat.ops.io.batches import Element
 from tf1compat.runtime.functions import Function
 
 Items = Iterator[Any]
-_WORTH_A_THREAD = 1e-3  # Seconds.
+_WORTH_A_THREAD = 3e-3  # Seconds.
 
 
 @dataclass(frozen=True)

@@ -42,5 +42,5 @@ def get_memory_growth(device: Any) -> bool | None:
 
 
 def set_memory_growth(device: Any, enable: bool) -> None:
-    """Remembers whether a device's memory should be taken as needed."""
+    """Has a GPU's memory taken as needed, as it is anyway once the devices have been listed."""
     _growing[device] = enable

@@ -1,7 +1,7 @@
 """Loops as single ops: tf.while_loop, and a scan over leading axes for RNNs and map_fn.
 
-A loop compiles as a loop. One that cannot (its shapes grow, it holds host ops, or it is
-differentiated and data decides its length) is driven from the host, a compiled trip at a time.
+A loop compiles as a loop. One that cannot (its shapes grow, it holds host ops, or data decides its
+length and it is differentiated twice) is driven from the host, a compiled trip at a time.
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ from tf1compat.graph.registry import Array
 from tf1compat.graph.scopes import get_default_graph, name_scope
 from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
-from tf1compat.ops.control import blocks, ordering
+from tf1compat.ops.control import blocks, ordering, unwinding
 from tf1compat.ops.control.tensor_array import Blank, TensorArray
 from tf1compat.ops.control.trips import count_trips
 from tf1compat.ops.derivatives import overrides
@@ -71,24 +71,56 @@ def _while(op: Operation, run: Evaluator, *inputs: Array, test: Block, body: Blo
         while run.call(test, values, captured)[0]:
             values = _on_host(run, body, values, captured)
         return values
-    step = _traced_body(op, run, captured)
-
-    def tested(carry: Any) -> Any:
-        inner = run.fork(op, carry[1])
-        (going,) = inner.call(test, carry[0], captured)
-        return going & inner.healthy(), (carry[0], inner.effects(op))
-
     if run.differentiating:  # lax.while_loop has no reverse mode.
         trips = count_trips(run, test, body, values, captured)
-        if trips is None or any(inner.written_state() for inner in test.ops):
+        if any(inner.written_state() for inner in test.ops):
             raise Untraceable(op)
+        if trips is None:
+            return _unwound(op, run, values, captured)
+        step = _traced_body(op, run, captured)
         first = _first_carry(op, run, step, values)
         (values, effects), _ = lax.scan(lambda carry, _: step(carry), first, jnp.arange(trips))
     else:
-        start = tested(_first_carry(op, run, step, values))
-        _, (values, effects) = run.repeat(op, lambda s: tested(step(s[1])[0]), start)
+        values, effects = _repeated(op, run, values, captured)
     run.adopt(op, effects)
     return values
+
+
+def _repeated(
+    op: Operation, run: Evaluator, values: list[Any], captured: Captured, counts: bool = False
+) -> Any:
+    """The last values and effects. If it `counts`, the number of trips follows the values."""
+    step, size = _traced_body(op, run, captured), len(values)
+
+    def tested(values: list[Any], effects: Any) -> Any:
+        inner = run.fork(op, effects)
+        (going,) = inner.call(op.attrs["test"], values[:size], captured)
+        return going & inner.healthy(), (values, inner.effects(op))
+
+    def trip(carry: Any) -> Any:
+        _, (values, effects) = carry
+        (later, effects), _ = step((values[:size], effects))
+        return tested([*later, *(trips + 1 for trips in values[size:])], effects)
+
+    values, effects = _first_carry(op, run, step, values)
+    return run.repeat(op, trip, tested(values + [np.int64(0)] * counts, effects))[1]
+
+
+def _unwound(op: Operation, run: Evaluator, values: list[Any], captured: Captured) -> Any:
+    """A loop that data ends, for a first derivative."""
+    again = run.fork(op, run.effects(op)).unwatched()
+    step = _traced_body(op, again, captured)
+    start = _first_carry(op, again, step, values)
+    if run.order != 1 or unwinding.size_of(start) > unwinding.LARGEST_STATE:
+        raise Untraceable(op)
+    plain = run.fork(op, run.effects(op))
+    plain.differentiating = False
+    fixed = {
+        t: lax.stop_gradient(x) if isinstance(x, jax.Array) else x for t, x in captured.items()
+    }
+    (*end, trips), effects = _repeated(op, plain, lax.stop_gradient(start[0]), fixed, counts=True)
+    run.adopt(op, effects)
+    return unwinding.with_gradient(end, lambda carry: step(carry)[0], start, trips)
 
 
 def _grows(op: Operation) -> bool:

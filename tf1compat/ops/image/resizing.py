@@ -35,7 +35,7 @@ class _Axis:
         places, depth = places.astype(np.int32), self.x.shape[3]
         if self.xp is not np or self.axis == 1:
             return self.xp.take(self.x, places, self.axis, mode="clip")
-        cells = np.clip(places, 0, self.size - 1)[:, None] * depth + np.arange(depth)
+        cells = np.minimum(np.maximum(places, 0), self.size - 1)[:, None] * depth + np.arange(depth)
         return self.x.reshape(*self.x.shape[:2], self.size * depth).take(cells, 2)
 
     def along(self, weights: Array) -> Array:

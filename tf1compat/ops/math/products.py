@@ -13,12 +13,15 @@ from tf1compat.errors import unsupported
 from tf1compat.graph import shapes
 from tf1compat.graph.build import apply, convert_to_tensor, record
 from tf1compat.graph.nodes import Tensor, TensorLike
+from tf1compat.graph.platforms import on_cpu
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
 from tf1compat.ops.arrays import shaping
 from tf1compat.ops.math import elementwise
+
+_TINY_PRODUCT = 128  # Multiplications. For a batch of these, calling a library for each is slow.
 
 
 def precision() -> str:
@@ -33,7 +36,12 @@ def product(xp: Any, a: Array, b: Array, flip_a: bool, flip_b: bool) -> Array:
     a, b = a.mT if flip_a else a, b.mT if flip_b else b
     if a.shape[-1] != b.shape[-2]:
         raise ValueError(f"Matrix size-incompatible: {given}")
-    return a @ b if xp is np else xp.matmul(a, b, precision=precision())
+    if xp is np:
+        return a @ b
+    work = a.shape[-2] * a.shape[-1] * b.shape[-1]
+    if max(a.ndim, b.ndim) > 2 and type(work) is int and work <= _TINY_PRODUCT and on_cpu():
+        return (a[..., None] * b[..., None, :, :]).sum(-2, dtype=a.dtype)
+    return xp.matmul(a, b, precision=precision())
 
 
 def _product_dims(a: tuple[Any, ...], b: tuple[Any, ...], flip_a: bool, flip_b: bool) -> Dims:

@@ -10,6 +10,7 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 import numpy as np
+from jax import lax
 from jax.extend.core import Primitive
 from jax.interpreters import ad, batching, mlir
 
@@ -21,7 +22,11 @@ _rounded.def_impl(lambda x: x)
 _rounded.def_abstract_eval(lambda x: x)
 ad.defjvp(_rounded, lambda tangent, x: tangent)
 batching.defvectorized(_rounded)
-mlir.register_lowering(_rounded, mlir.lower_fun(lambda x: jnp.where(x == x, x, np.nan), False))
+mlir.register_lowering(_rounded, mlir.lower_fun(lambda x: _unless_nan(x, x), False))
+
+
+def _unless_nan(x: Array, y: Array) -> Array:
+    return lax.select(x == x, y, lax.full_like(y, np.nan))
 
 
 def product(xp: Any, x: Array, y: Array) -> Array:
@@ -32,7 +37,7 @@ def product(xp: Any, x: Array, y: Array) -> Array:
 
 @jax.custom_jvp
 def _divided(x: Array, y: Array) -> Array:
-    return x / jnp.where(x == x, y, np.nan)
+    return x / _unless_nan(x, y)
 
 
 _divided.defjvps(lambda dx, z, x, y: dx / y, lambda dy, z, x, y: -dy * z / y)

@@ -14,6 +14,7 @@ from tf1compat.graph.build import apply, convert_to_tensor, record
 from tf1compat.graph.evaluation import require
 from tf1compat.graph.folding import constant_value
 from tf1compat.graph.nodes import Tensor, TensorLike
+from tf1compat.graph.platforms import on_cpu
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
@@ -23,9 +24,23 @@ from tf1compat.ops.arrays.scattering import scattered
 from tf1compat.ops.math import elementwise, reductions, segments
 
 
+def ascending_order(xp: Any, x: Array, axis: int = -1) -> Array:
+    """A stable argsort. XLA's CPU code is quick only for one array of integers, so each value
+    shares a word with its index.
+    """
+    if xp is np or not on_cpu() or x.dtype not in (np.float32, np.int32):
+        return xp.argsort(x, axis=axis, stable=True)
+    if x.dtype == np.float32:
+        x = jax.lax.stop_gradient(x)
+        size = xp.where(x == x, abs(x), np.nan).view(np.int32) & 0x7FFFFFFF
+        x = xp.where(x < 0, -size, size)
+    words = x.astype(np.int64) << 32 | jax.lax.broadcasted_iota(np.int64, x.shape, axis % x.ndim)
+    return xp.sort(words, axis, stable=False).astype(np.int32)
+
+
 def _sort(xp: Any, x: Array, *, axis: int, descending: bool) -> list[Array]:
     """In both directions, equal elements keep their order."""
-    order = xp.argsort(xp.flip(x, axis) if descending else x, axis=axis, stable=True)
+    order = ascending_order(xp, xp.flip(x, axis) if descending else x, axis)
     order = x.shape[axis] - 1 - xp.flip(order, axis) if descending else order
     return [xp.take_along_axis(x, order, axis), order]
 

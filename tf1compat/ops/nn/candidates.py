@@ -145,6 +145,7 @@ def _define_sampler(op_types: str, make_law: Callable[..., _Law], **properties: 
 
         return [ids, expected(true), expected(ids)]
 
+    properties.setdefault("host", random.lacks_doubles)
     random.define_random(op_types, kernel, _candidates_shape, **properties)
 
 

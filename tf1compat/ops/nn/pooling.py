@@ -7,7 +7,6 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-import jax
 import numpy as np
 from jax import lax
 
@@ -16,6 +15,7 @@ from tf1compat.graph import shapes
 from tf1compat.graph.build import apply
 from tf1compat.graph.evaluation import require
 from tf1compat.graph.nodes import Tensor, TensorLike
+from tf1compat.graph.platforms import on_cpu
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
@@ -53,10 +53,29 @@ def _reduce_window(x: Array, start: Any, combine: Any, along: list[Window]) -> A
     return lax.reduce_window(x, np.array(start, x.dtype), combine, sizes, strides, pads)
 
 
+def _overlaps(window: Window, length: Any) -> bool:
+    return window.size > 2 * window.stride and window.count(length) not in (0, 1, 2)
+
+
+def _running_maxima(xp: Any, x: Array, window: Window, axis: int) -> Array:
+    """Each pass doubles the cells that every place has seen."""
+    x, seen = window.padded(xp, x, axis, _lowest(x)), 1
+    while seen < window.size:
+        gap = min(seen, window.size - seen)
+        seen += gap
+        stride = window.stride if seen == window.size else 1
+        first, second = Window(2, stride, "VALID", gap).taps(xp, x, axis)
+        x = xp.where(second > first, second, first)
+    return x
+
+
 def _maxima(xp: Any, x: Array, along: list[Window]) -> Array:
-    if xp is not np and jax.default_backend() != "cpu":
+    if xp is not np and not on_cpu():
         return _reduce_window(x, _lowest(x), lax.max, along)
     for axis, window in reversed(list(enumerate(along))):
+        if window.size > _MOST_TAPS and _overlaps(window, x.shape[axis]):
+            x = _running_maxima(xp, xp.where(x == x, x, _lowest(x)), window, axis)
+            continue
         if window.size > _MOST_TAPS:  # The first of equal cells gets the whole gradient.
             cells = window.cells(xp, x, axis, _lowest(x))
             best = xp.argmax(xp.where(cells == cells, cells, _lowest(x)), axis + 1, keepdims=True)

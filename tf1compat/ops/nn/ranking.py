@@ -15,14 +15,16 @@ from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
+from tf1compat.ops.math.sorting import ascending_order
 
 
 def _top_k(xp: Any, x: Array, count: Any) -> list[Array]:
     require(not np.ndim(count), "k must be scalar, got {}", count)
-    if xp is not np:  # XLA would rank 0.0 above -0.0.
+    is_most = type(x.shape[-1]) is int and count > max(x.shape[-1] // 4, 8)
+    if xp is not np and not is_most:  # XLA would rank 0.0 above -0.0.
         order = lax.top_k(lax.stop_gradient(xp.where(x == 0, 0, x)), int(count))[1]
     else:  # Sorting from the far end keeps equal entries in order.
-        order = x.shape[-1] - 1 - np.argsort(x[..., ::-1], kind="stable")[..., ::-1][..., :count]
+        order = x.shape[-1] - 1 - ascending_order(xp, x[..., ::-1])[..., ::-1][..., : int(count)]
     return [xp.take_along_axis(x, order, -1), order]
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from tf1compat.graph.dtypes import DType
 from tf1compat.graph.evaluation import Evaluator
 from tf1compat.graph.nodes import Operation
+from tf1compat.graph.platforms import on_cpu
 from tf1compat.graph.registry import Array
 
 _MULTIPLIERS = np.uint64(0xD2511F53), np.uint64(0xCD9E8D57)
@@ -48,9 +49,11 @@ def rounds(xp: Any, key: Array, second: Array, index: Array) -> Array:
         for pair in keys:
             halves, _ = _round(halves, pair)
     else:  # As one fused expression on the CPU, every word would compute its whole block.
-        unrolled = 2 if jax.default_backend() == "cpu" else len(keys)
+        unrolled = 2 if on_cpu() else len(keys)
         halves, _ = jax.lax.scan(_round, halves, keys, unroll=unrolled)
-    return xp.stack(halves, -1).view(np.uint32)
+    if xp is np or on_cpu():
+        return xp.stack(halves, -1).view(np.uint32)
+    return xp.stack([(half >> bits).astype(np.uint32) for half in halves for bits in (0, 32)], -1)
 
 
 class Stream:
@@ -115,5 +118,9 @@ def to_normal(xp: Any, blocks: Array, dtype: DType) -> Array:
     """Box-Muller pairs: four floats, or two doubles, from each block."""
     uniform = to_uniform(blocks, dtype)
     radius = xp.sqrt(-2 * xp.log(xp.maximum(uniform[:, 0::2], 1e-7)))
-    angle = (uniform[:, 1::2].astype(np.float64) * (2 * np.pi)).astype(dtype.numpy)
+    turns = uniform[:, 1::2]
+    if xp is np or on_cpu() or dtype.size == 8:
+        angle = (turns.astype(np.float64) * (2 * np.pi)).astype(dtype.numpy)
+    else:  # A TPU has no float64. The second term is what float32 loses of 2 pi.
+        angle = turns * np.float32(2 * np.pi) + turns * np.float32(-1.7484555e-07)
     return xp.stack([xp.sin(angle) * radius, xp.cos(angle) * radius], -1).reshape(uniform.shape)

@@ -10,7 +10,7 @@ import jax
 import numpy as np
 
 from tf1compat.declarations import declare
-from tf1compat.graph import dtypes
+from tf1compat.graph import dtypes, platforms
 from tf1compat.graph.build import apply, convert_to_tensor
 from tf1compat.graph.dtypes import DType
 from tf1compat.graph.evaluation import Evaluator, require
@@ -52,6 +52,11 @@ def get_seed(op_seed: int | None) -> tuple[int | None, int | None]:
 def seeds(op_seed: int | None) -> dict[str, Any]:
     """The seed attributes for a random op that is about to be recorded."""
     return dict(zip(("seed", "seed2"), get_seed(op_seed)))
+
+
+def lacks_doubles(op: Operation) -> bool:
+    """For an op whose numbers come from float64 arithmetic, whatever the type of its result."""
+    return platforms.platform() == "tpu"
 
 
 def define_random(op_type: str, kernel: Callable[..., Any], shape: Any, **more: Any) -> None:
@@ -97,8 +102,13 @@ def _truncated_normal(stream: Stream, count: int, dtype: DType) -> Array:
     def kept(starts: Array, blocks: int) -> Array:
         offsets = (starts[:, None] + xp.arange(blocks)).reshape(-1)
         draws = philox.to_normal(xp, stream.blocks(offsets), dtype).reshape(-1, blocks * width)
-        order = xp.argsort(abs(draws) >= 2, axis=1, stable=True)[:, :width]
-        return xp.take_along_axis(draws, order, 1)
+        chosen, found = xp.zeros_like(draws[:, :width]), xp.zeros_like(starts, np.int32)[:, None]
+        chosen += 2  # Out of bounds, until a draw takes the place.
+        for draw in xp.split(draws, blocks * width, 1):
+            fits = abs(draw) < 2
+            chosen = xp.where(fits & (found == np.arange(width, dtype=np.int32)), draw, chosen)
+            found = found + fits
+        return chosen
 
     enough = 16 // width  # Sixteen draws leave a group short once in 10^14 times.
     if xp is not np:
@@ -188,7 +198,7 @@ def _shuffle(xp: Any, op: Operation, run: Evaluator, x: Array) -> Array:
         return x
     stream = Stream.reserve(xp, op, run, -(-(len(x) - 1) // 4))
     if not philox.is_seeded(op):
-        return x[xp.argsort(stream.uniform(len(x), dtypes.float64))]
+        return x[xp.argsort(philox.to_uint64(stream.words(2 * len(x))))]
     return x[permutation(stream, len(x))]
 
 
@@ -223,13 +233,14 @@ def _multinomial_shape(logits: Tensor, count: Tensor, *_: Tensor) -> Any:
     return rules.ranked(logits, 2)[0], rules.known_size(count)
 
 
-define_random("Multinomial", _multinomial, _multinomial_shape, static=[1])
+define_random("Multinomial", _multinomial, _multinomial_shape, static=[1], host=lacks_doubles)
 define(
     "StatelessMultinomial",
     lambda xp, op, logits, count, seed: _classes(Stream.from_seed(xp, seed), logits, count.item()),
     _multinomial_shape,
     static=[1],
     gradient=None,
+    host=lacks_doubles,
 )
 
 

@@ -40,6 +40,7 @@ def _sampler(op_types: str, draw: Callable[..., Array], **properties: Any) -> No
         outer = rules.from_vector(shape)
         return None if outer is None else outer + rules.ranked(parameter)
 
+    properties.setdefault("host", random.lacks_doubles)
     random.define_random(op_types, kernel, dims, static=[0], **properties)
 
 

@@ -22,6 +22,7 @@ from tf1compat.graph.registry import Array, define
 from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
 from tf1compat.ops.arrays.scattering import scattered
+from tf1compat.ops.math.sorting import ascending_order
 from tf1compat.ops.naming import named, snake_case
 from tf1compat.ops.variables import state
 
@@ -139,7 +140,7 @@ def _totals_by_index(xp: Any, values: Array, indices: Array, rows: int | None = 
         marks = xp.arange(indices.size, dtype=np.int32)
         groups = scattered(xp, xp.zeros(rows, np.int32), indices, marks, "set")[indices]
     else:
-        order = xp.argsort(indices)
+        order = ascending_order(xp, indices)
         ranks = xp.cumsum(xp.diff(indices[order], prepend=indices[order[:1]]) != 0)
         groups = xp.zeros_like(ranks).at[order].set(ranks)
     return scattered(xp, xp.zeros_like(values), groups, values)[groups]

@@ -223,14 +223,12 @@ def _update_slice(extents: Extents, equation: Any, x: Array, update: Array, *sta
 
 
 def _bounded(
-    extents: Extents, indices: Array, dims: Any, sizes: Any, axes: Any, mode: Any
+    extents: Extents, indices: Array, dims: Any, sizes: Any, axes: Any, clamps: bool
 ) -> Array:
     """Indices that are out of the real array's bounds are clamped, or put out of all bounds."""
     indices = indices.astype(np.int64 if indices.dtype.itemsize > 4 else np.int32)
     lasts = jnp.asarray([extents.real(dims[axis] - sizes[axis]) for axis in axes], indices.dtype)
-    if mode == GatherScatterMode.FILL_OR_DROP:
-        return jnp.where(indices > lasts, _FAR, indices)
-    return jnp.clip(indices, 0, lasts)
+    return jnp.clip(indices, 0, lasts) if clamps else jnp.where(indices > lasts, _FAR, indices)
 
 
 _UNPROMISED = {"unique_indices": False, "indices_are_sorted": False}
@@ -239,7 +237,9 @@ _UNPROMISED = {"unique_indices": False, "indices_are_sorted": False}
 def _gather(extents: Extents, equation: Any, x: Array, indices: Array, **params: Any) -> Array:
     how = equation.invars[0].aval.shape, params["slice_sizes"]
     axes = params["dimension_numbers"].start_index_map
-    indices = _bounded(extents, indices, *how, axes, params["mode"])
+    indices = _bounded(
+        extents, indices, *how, axes, params["mode"] != GatherScatterMode.FILL_OR_DROP
+    )
     return _as_it_is(
         extents, equation, _with_room(extents, x, *how), indices, **params | _UNPROMISED
     )
@@ -257,7 +257,9 @@ def _scatter(
     if not axes or roomy is not x:  # Padding would reach real elements, which only zeros may.
         _refuse_symbols([] if equation.primitive.name == "scatter-add" else brought)
         updates = extents.masked(updates, equation.invars[2], range(updates.ndim))
-    indices = _bounded(extents, indices, dims, sizes, axes, params["mode"])
+    indices = _bounded(
+        extents, indices, dims, sizes, axes, params["mode"] == GatherScatterMode.CLIP
+    )
     indices = jnp.where(extents.is_real(indices, given, range(len(given) - 1)), indices, _FAR)
     params = params | _UNPROMISED | {"mode": GatherScatterMode.FILL_OR_DROP}
     return lax.slice(

@@ -26,8 +26,8 @@ from tf1compat.runtime.symbolic import (
     sizes_from,
 )
 
-_FREE_WORK = 300_000  # Elements of padding that cost about as much as starting a run.
-_MOST_WASTE = 0.3  # Beyond those, as a share of the real work.
+_FORMULA = re.compile(r"(\d+\*)?\bsize_\d+(([*^]| [-+] )(size_)?\d+)*")
+_WASTE = 0.3  # The share of the real work that padding may always add.
 
 
 def sizes_of(job: Job) -> list[int]:
@@ -46,8 +46,7 @@ class PaddedStage:
     def __init__(self, job: Job, pattern: Pattern) -> None:
         """Raises any kind of error if the stage needs real sizes, or cannot be padded."""
         self.pattern, stage, names = pattern, job.stage, list(pattern.symbols)
-        bounds = [f"{name} >= {least}" for name, least in pattern.least.items()]
-        symbols = jax.export.symbolic_shape(",".join(names), constraints=bounds)
+        symbols = jax.export.symbolic_shape(",".join(names), constraints=pattern.conditions)
         sizes = iter(pattern.sizes(dict(zip(names, symbols))))
         written, read, inputs = job.arguments
         self._blanks = [
@@ -72,25 +71,37 @@ class PaddedStage:
         self._output_shapes = sizes_from([getattr(x, "shape", None) for x in self._results[1]])
         self._executables: list[tuple[Sizes, Executable]] = []
 
-    def _suits(self, sizes: Sizes, capacities: Sizes, leeway: float = 1) -> bool:
+    def _holds(self, capacities: Sizes, sizes: Sizes) -> bool:
         pairs = zip(self._dims(sizes), self._dims(capacities))
-        fits = all(SMALLEST <= size <= capacity for size, capacity in pairs)
-        work = self._work(sizes)
-        return fits and self._work(capacities) - work <= leeway * (_FREE_WORK + _MOST_WASTE * work)
+        return all(SMALLEST <= size <= capacity for size, capacity in pairs)
 
     def compiled_for(self, sizes: Sizes) -> PaddedCall | None:
+        """The smallest executable that has room."""
         for capacities, executable in self._executables:
-            if self._suits(sizes, capacities, leeway=2):
+            if self._holds(capacities, sizes):
                 return PaddedCall(self, executable, sizes, capacities)
         return None
 
-    def capacities_for(self, sizes: Sizes) -> Sizes | None:
-        """The most generous ones that waste little."""
-        for steps in ((6, 1), (4, 1), (2, 1), (1, 1), (1, 2), (1, 3), (1, 4)):
-            capacities = {name: _rounded_up(size, *steps) for name, size in sizes.items()}
-            if self._suits(sizes, capacities):
-                return capacities
-        return None
+    def capacities_for(self, sizes: Sizes, allowed: float) -> Sizes | None:
+        """The most generous ones whose padding makes no more than the `allowed` elements."""
+        # Leave room for what has come so far, and for sizes that go on growing.
+        seen = [sizes, *(capacities for capacities, _ in self._executables[-1:])]
+        kept = {name: max(each[name] for each in seen) for name in sizes}
+        lowest = self.pattern.lowest
+        ample = {name: max(3 * sizes[name] - 2 * lowest[name], kept[name]) for name in sizes}
+        choices = [(ample, 6, 1), (ample, 2, 1), (ample, 1, 1), (kept, 1, 1), (kept, 1, 3)]
+        for wanted, *steps in [
+            *choices,
+            (sizes, 1, 1),
+            (sizes, 1, 2),
+            (sizes, 1, 3),
+            (sizes, 1, 4),
+        ]:
+            capacities = {name: _rounded_up(size, *steps) for name, size in wanted.items()}
+            if self._work(capacities) - self._work(sizes) <= allowed + _WASTE * self._work(sizes):
+                break
+        is_new = all(capacities != others for others, _ in self._executables)
+        return capacities if is_new and self._holds(capacities, sizes) else None
 
     def compile(self, capacities: Sizes, arguments: Any) -> None:
         def step(written: list[Array], read: list[Array], inputs: list[Array]) -> Any:
@@ -117,7 +128,7 @@ class PaddedCall:
         self.is_watched, self.function = executable.is_watched, executable.function
         self.first_result: Callable[[list[Any]], Array] | None = None
         self.waste = stage._work(capacities) - stage._work(sizes)
-        self._executable, self._sizes = executable, sizes
+        self._executable, self.sizes = executable, sizes
         self._real = np.array([*sizes.values()], np.int64)
         self._inputs, self._outputs = stage._input_shapes(capacities), stage._output_shapes(sizes)
 
@@ -130,7 +141,7 @@ class PaddedCall:
 
     def explained(self, message: str) -> str:
         """The message of a failed check, with numbers for its symbols."""
-        return re.sub(r"\bsize_\d+\b", lambda name: str(self._sizes[name[0]]), message)
+        return _FORMULA.sub(lambda found: str(size_from(found[0], self.sizes)), message)
 
 
 def _padded(value: Array, shape: tuple[int, ...]) -> Array:
