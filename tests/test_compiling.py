@@ -67,6 +67,19 @@ def test_a_long_chain_is_not_fused_whole(compiles):
     assert str(compiles[0].jaxpr).count("optimization_barrier") > 15
 
 
+def test_a_small_loop_may_hold_many_barriers():
+    def step(i, y):
+        for _ in range(60):
+            y = tf.sin(y) * y + 0.1
+        return i + 1, y
+
+    x, expected = tf.placeholder(tf.float64, []), 0.0
+    for _ in range(120):
+        expected = np.sin(expected) * expected + 0.1
+    found = tf.Session().run(tf.while_loop(lambda i, y: i < 2, step, (0, x))[1], {x: 0})
+    assert found == pytest.approx(expected)
+
+
 def test_numpy_changes_rows_of_a_table_that_compiled_code_holds(monkeypatch):
     table, rows = tf.Variable(tf.zeros([70_000, 4])), tf.placeholder(tf.int32, [None])
     step, session = tf.scatter_add(table, rows, 1.0 + tf.sin(table[0, 0] * 0)).op, tf.Session()

@@ -85,3 +85,10 @@ def test_viterbi_finds_the_best_path(steps, tags, seed):
     best = max(map(np.array, itertools.product(range(tags), repeat=steps)), key=total)
     path, score = tf.contrib.crf.viterbi_decode(scores, moves)
     assert (path, score) == (best.tolist(), pytest.approx(total(best)))
+
+
+def test_a_gradient_may_be_built_after_its_loop_has_run():
+    x, session = tf.placeholder(tf.float32, []), tf.Session()
+    _, y, _ = tf.while_loop(lambda i, *_: i < 3, lambda i, y, z: (i + 1, y * x, z + x), (0, x, x))
+    assert session.run(y, {x: 2}) == 16
+    assert session.run([y, *tf.gradients(y, x)], {x: 2}) == [16, 32]

@@ -51,7 +51,8 @@ class ConstantStage:
     def run(self, run: Any, env: Env) -> None:
         results = self._results
         if not results:
-            run.evaluate(self.segment, made := {})
+            made: Env = {}
+            run.evaluate(self.segment, made)
             results = {tensor: made[tensor] for tensor in self.segment.outputs}
             if self._has_run:  # An initializer runs once, and should not hold on to memory.
                 moved = self._for_device.intersection(results)

@@ -110,10 +110,12 @@ def pruned(block: Block, results: Sequence[Tensor]) -> Block:
 
 
 def _narrowed(op: Operation, outputs: Collection[int], inputs: Collection[int]) -> _Narrowed:
-    known, key = op.graph.attachment(_Narrowings), (op, frozenset(outputs), frozenset(inputs))
+    # A gradient that is built after a run gives the op its entry.
+    known = op.graph.attachment(_Narrowings)
+    key = op, op.entry, frozenset(outputs), frozenset(inputs)
     if key not in known:
         found = _narrow(op, set(outputs), set(inputs))
-        known[key] = known.setdefault((op, *found.outputs, None, *found.inputs), found)
+        known[key] = known.setdefault((op, op.entry, *found.outputs, None, *found.inputs), found)
     return known[key]
 
 

@@ -7,11 +7,13 @@ import math
 from typing import Any
 
 import jax
+from jax.extend.core import Literal
 
 from tf1compat.graph.platforms import on_cpu
 from tf1compat.runtime.jaxprs import equations
 
 _SMALL_PRODUCT = 2_000_000  # Multiplications. Up to here Eigen is quicker than YNNPACK.
+_MANY_BARRIERS = 16
 
 
 def choose(jaxpr: Any) -> dict[str, Any]:
@@ -20,7 +22,9 @@ def choose(jaxpr: Any) -> dict[str, Any]:
     if jax.__version_info__ < (0, 11):
         # There YNNPACK's convolutions take twice as long as Eigen's, and some are wrong.
         options = _ynnpack_for("INDIVIDUAL_DOT", "REDUCE")
-        options["xla_disable_hlo_passes"] = "cse_barrier_expander"  # Barriers then bound fusion.
+        if sum(map(_bounds_fusion, equations(jaxpr))) >= _MANY_BARRIERS:
+            # It drops barriers before it fuses, and cannot make one kernel of a loop that has any.
+            options["xla_disable_hlo_passes"] = "cse_barrier_expander,small-while-loop-hoisting"
     else:
         options = _ynnpack_for("REDUCE") if all(map(_is_small, equations(jaxpr))) else {}
     return {name: value for name, value in options.items() if _is_accepted(name, value)}
@@ -39,6 +43,11 @@ def _is_accepted(name: str, value: Any) -> bool:
 def _ynnpack_for(*kinds: str) -> dict[str, Any]:
     names = ",".join(f"LIBRARY_FUSION_TYPE_{kind}" for kind in kinds)
     return {"xla_cpu_experimental_ynn_fusion_type": names}
+
+
+def _bounds_fusion(equation: Any) -> bool:
+    is_barrier = equation.primitive.name == "optimization_barrier"
+    return is_barrier and not isinstance(equation.invars[0], Literal)
 
 
 def _is_small(equation: Any) -> bool:

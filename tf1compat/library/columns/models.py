@@ -15,7 +15,7 @@ from tf1compat.ops.arrays import joining
 from tf1compat.ops.math import elementwise, products
 
 
-def _checked(feature_columns: Any) -> list[Any]:
+def checked_columns(feature_columns: Any) -> list[Any]:
     if isinstance(feature_columns, dict):
         raise ValueError("Expected feature_columns to be iterable, found dict.")
     is_one = isinstance(feature_columns, FeatureColumn)
@@ -45,7 +45,7 @@ def _for_each(
 ) -> dict[Any, Tensor]:
     """Build each column in a scope of its own, and note its variables in `made`."""
     built = {}
-    for column in _checked(columns):
+    for column in checked_columns(columns):
         made[column] = []
         with variable_scope(None, column.scope_name):
             built[column] = build(column, _maker(made[column], *settings))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -15,6 +16,7 @@ from tf1compat.library.keras.engine import history
 from tf1compat.library.keras.phase import batch_set_value
 from tf1compat.library.keras.settings import floatx
 from tf1compat.library.nn import dropout as nn
+from tf1compat.library.train.moving_averages import assign_moving_average
 from tf1compat.library.variables.variable import ResourceVariable, Variable
 from tf1compat.ops.arrays import gathering, joining, masking, shaping, sources
 from tf1compat.ops.control import branches, functional, ordering
@@ -24,6 +26,7 @@ from tf1compat.ops.nn import activations
 from tf1compat.ops.randomness import random
 from tf1compat.ops.sparsity import sparse
 from tf1compat.ops.sparsity.sparse import sparse_placeholder
+from tf1compat.ops.strings.printing import print_
 
 
 def backend() -> str:
@@ -259,6 +262,27 @@ def map_fn(fn: Any, elems: Any, name: Any = None, dtype: Any = None) -> Any:
     return functional.map_fn(fn, elems, dtype, name=name)
 
 
+def foldl(fn: Any, elems: Any, initializer: Any = None, name: Any = None) -> Any:
+    """Combine the rows, from the first."""
+    return functional.foldl(fn, elems, initializer, name=name)
+
+
+def foldr(fn: Any, elems: Any, initializer: Any = None, name: Any = None) -> Any:
+    """Combine the rows, from the last."""
+    return functional.foldr(fn, elems, initializer, name=name)
+
+
+def print_tensor(x: Any, message: str = "") -> Tensor:
+    """`x`, which is printed each time that it is computed."""
+    with control_dependencies([print_(message, x, output_stream=sys.stdout)]):
+        return ordering.identity(x)
+
+
+def moving_average_update(x: Variable, value: Any, momentum: Any) -> Tensor:
+    """Move a variable toward a value, with no bias toward its start."""
+    return assign_moving_average(x, value, momentum, zero_debias=True)
+
+
 def _lazy(value: Any) -> Callable[[], Any]:
     return value if callable(value) else lambda: value
 
@@ -316,6 +340,22 @@ def random_uniform(
 ) -> Tensor:
     """Draws that are spread evenly over a range."""
     return random.random_uniform(shape, minval, maxval, dtype or floatx(), _seed(seed))
+
+
+def random_normal_variable(
+    shape: Any, mean: Any, scale: Any, dtype: Any = None, name: Any = None, seed: Any = None
+) -> Variable:
+    """A variable that starts with normal draws."""
+    seed = np.random.randint(10**9) if seed is None else seed
+    return variable(random_normal(shape, mean, scale, dtype, seed), dtype, name)
+
+
+def random_uniform_variable(
+    shape: Any, low: Any, high: Any, dtype: Any = None, name: Any = None, seed: Any = None
+) -> Variable:
+    """A variable that starts with even draws."""
+    seed = np.random.randint(10**9) if seed is None else seed
+    return variable(random_uniform(shape, low, high, dtype, seed), dtype, name)
 
 
 def random_binomial(shape: Any, p: Any = 0.0, dtype: Any = None, seed: Any = None) -> Tensor:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
+from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor
 from tf1compat.library.keras import backend, reshaping, settings
 from tf1compat.library.nn import convolution as nn
-from tf1compat.ops.arrays import gathering, masking, shaping
+from tf1compat.ops.arrays import gathering, masking, shaping, sources
 from tf1compat.ops.math import elementwise as el
 from tf1compat.ops.nn import ctc, normalization, windows
 from tf1compat.ops.sparsity.sparse import SparseTensor, sparse_to_dense
@@ -31,6 +32,13 @@ def temporal_padding(x: Any, padding: Any = (1, 1)) -> Tensor:
 
 def spatial_2d_padding(x: Any, padding: Any = ((1, 1), (1, 1)), data_format: Any = None) -> Tensor:
     """With zeros around each image."""
+    return _padded(x, padding, data_format)
+
+
+def spatial_3d_padding(
+    x: Any, padding: Any = ((1, 1), (1, 1), (1, 1)), data_format: Any = None
+) -> Tensor:
+    """With zeros around each volume."""
     return _padded(x, padding, data_format)
 
 
@@ -63,6 +71,37 @@ def conv2d(
     return nn.convolution(x, kernel, padding.upper(), strides, dilation_rate, None, layout)
 
 
+def conv2d_transpose(
+    x: Any,
+    kernel: Any,
+    output_shape: Any,
+    strides: Any = (1, 1),
+    padding: str = "valid",
+    data_format: Any = None,
+    dilation_rate: Any = (1, 1),
+) -> Tensor:
+    """The transpose of a convolution over images."""
+    if isinstance(output_shape, list | tuple) and output_shape[0] is None:
+        output_shape = [shaping.shape(x)[0], *output_shape[1:]]
+    how = strides, padding.upper(), _layout(2, data_format), dilation_rate
+    return nn.conv_transpose(x, kernel, convert_to_tensor(output_shape), *how)
+
+
+def separable_conv2d(
+    x: Any,
+    depthwise_kernel: Any,
+    pointwise_kernel: Any,
+    strides: Any = (1, 1),
+    padding: str = "valid",
+    data_format: Any = None,
+    dilation_rate: Any = (1, 1),
+) -> Tensor:
+    """Convolves each channel of an image alone, and then mixes the channels."""
+    layout = _layout(2, data_format)
+    how = windows.per_axis(strides, 2, layout, "strides"), padding.upper(), dilation_rate
+    return nn.separable_conv2d(x, depthwise_kernel, pointwise_kernel, *how, None, layout)
+
+
 def conv3d(
     x: Any,
     kernel: Any,
@@ -87,6 +126,27 @@ def pool2d(
     """The "max" or the "avg" of each window of an image."""
     layout = _layout(2, data_format)
     return nn.pool(x, pool_size, pool_mode.upper(), padding.upper(), None, strides, None, layout)
+
+
+def pool3d(
+    x: Any,
+    pool_size: Any,
+    strides: Any = (1, 1, 1),
+    padding: str = "valid",
+    data_format: Any = None,
+    pool_mode: str = "max",
+) -> Tensor:
+    """The "max" or the "avg" of each window of a volume."""
+    layout = _layout(3, data_format)
+    return nn.pool(x, pool_size, pool_mode.upper(), padding.upper(), None, strides, None, layout)
+
+
+def resize_volumes(
+    x: Any, depth_factor: int, height_factor: int, width_factor: int, data_format: str
+) -> Tensor:
+    """Volumes enlarged by whole factors."""
+    size = depth_factor, height_factor, width_factor
+    return reshaping.UpSampling3D(size, data_format, name="resize").call(x)
 
 
 def resize_images(
@@ -116,6 +176,22 @@ def batch_normalization(
             None if v is None else shaping.reshape(v, [-1, 1, 1]) for v in (mean, var, beta, gamma)
         )
     return normalization.batch_normalization(x, mean, var, beta, gamma, epsilon)
+
+
+def normalize_batch_in_training(
+    x: Any, gamma: Any, beta: Any, reduction_axes: Any, epsilon: float = 0.001
+) -> tuple[Tensor, Tensor, Tensor]:
+    """`x` normalized by its own moments, and the mean and the variance."""
+    axes, rank = list(reduction_axes), len(x.shape)
+    if rank == 4 and axes in ([0, 1, 2], [0, 2, 3]):
+        layout = "NHWC" if axes[1] == 1 else "NCHW"
+        ones = sources.ones([x.shape[layout.index("C")]], x.dtype)
+        given = ones if gamma is None else gamma, 0 * ones if beta is None else beta
+        return normalization.fused_batch_norm(x, *given, epsilon=epsilon, data_format=layout)
+    moments = normalization.moments(x, axes)
+    shape = [1 if axis in axes else shaping.shape(x)[axis] for axis in range(rank)]
+    spread = (None if v is None else shaping.reshape(v, shape) for v in (*moments, beta, gamma))
+    return normalization.batch_normalization(x, *spread, epsilon), *moments
 
 
 def ctc_label_dense_to_sparse(labels: Any, label_lengths: Any) -> SparseTensor:

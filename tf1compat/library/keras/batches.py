@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse
 
+from tf1compat.declarations import declare
 from tf1compat.errors import OutOfRangeError
 from tf1compat.graph import nest
 from tf1compat.graph.build import is_tensor
@@ -200,3 +201,45 @@ def stream(x: Any, y: Any, weights: Any, steps: int | None, shuffle: Any = False
     iterator = make_initializable_iterator(x)
     element = iterator.get_next()
     return Stream(lambda: _fetched(element, iterator.initializer), steps)
+
+
+class SequenceEnqueuer:
+    """Gives batches in the calling thread, so that a run repeats."""
+
+    _items: Iterator[Any]
+    _is_running = False
+
+    @declare(ignores="workers max_queue_size")
+    def start(self, workers: int = 1, max_queue_size: int = 10) -> None:
+        self._is_running = True
+
+    @declare(ignores="timeout")
+    def stop(self, timeout: Any = None) -> None:
+        self._is_running = False
+
+    def is_running(self) -> bool:
+        return self._is_running
+
+    def get(self) -> Iterator[Any]:
+        while self._is_running and (item := next(self._items, self)) is not self:
+            yield item
+
+
+class OrderedEnqueuer(SequenceEnqueuer):
+    """The batches of a Sequence, epoch after epoch."""
+
+    @declare(ignores="use_multiprocessing")
+    def __init__(
+        self, sequence: Any, use_multiprocessing: bool = False, shuffle: bool = False
+    ) -> None:
+        self.sequence, self._items = sequence, _passes(sequence, shuffle)
+
+
+class GeneratorEnqueuer(SequenceEnqueuer):
+    """The batches of a generator."""
+
+    @declare(ignores="use_multiprocessing random_seed")
+    def __init__(
+        self, sequence: Any, use_multiprocessing: bool = False, random_seed: Any = None
+    ) -> None:
+        self.sequence, self._items = sequence, iter(sequence)

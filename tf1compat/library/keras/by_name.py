@@ -55,6 +55,11 @@ def arguments_of(instance: Any, kind: type | None = None) -> dict[str, Any]:
     return {name: vars(instance)[name] for name in names if name in vars(instance)}
 
 
+def settings_of(kind: type) -> set[str]:
+    """The parameters of a class and of its bases."""
+    return {name for each in kind.__mro__[:-1] for name in inspect.signature(each).parameters}
+
+
 def _required(kind: type) -> set[str]:
     parameters = inspect.signature(kind).parameters.values()
     return {

@@ -8,8 +8,8 @@ from tf1compat.library.keras import losses
 from tf1compat.library.keras.by_name import classes_in
 from tf1compat.library.keras.engine import KerasLayer
 
-_MODULES = """activations cells confusion convolution core cudnn merge metrics models network noise
-normalization pooling recurrent reshaping"""
+_MODULES = """activations attention cells confusion conv_lstm convolution core cudnn features local
+merge metrics models network noise normalization pooling recurrent reshaping"""
 
 BY_NAME = losses.FUNCTIONS | {"Layer": KerasLayer}
 for _name in _MODULES.split():

@@ -9,7 +9,7 @@ from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.shapes import TensorShape
 from tf1compat.library.keras import backend, by_name, phase
 from tf1compat.library.keras.core import Affine
-from tf1compat.library.keras.engine import KerasLayer
+from tf1compat.library.keras.engine import KerasLayer, call_parameters
 from tf1compat.ops.arrays import joining, sources
 from tf1compat.ops.math import products
 
@@ -138,6 +138,22 @@ class LSTMCell(_Gated):
         return [gate(emit) * self.activation(c), c]
 
 
+class PeepholeLSTMCell(LSTMCell):
+    """One step of an LSTM whose gates also see the memory."""
+
+    def build(self, input_shape: Any) -> None:
+        super().build(input_shape)
+        names = (f"{gate}_gate_peephole_weights" for gate in ("input", "forget", "output"))
+        first = self.kernel_initializer
+        self._peepholes = [self.add_weight(name, [self.units], None, first) for name in names]
+
+    def _step(self, fed: list[Tensor], *states: Tensor) -> list[Tensor]:
+        gate, (h, c), sights = self.recurrent_activation, states, self._peepholes
+        admit, keep, news, emit = self._sums(fed, h)
+        c = gate(keep + sights[1] * c) * c + gate(admit + sights[0] * c) * self.activation(news)
+        return [gate(emit + sights[2] * c) * self.activation(c), c]
+
+
 class GRUCell(_Gated):
     """One step of a GRU."""
 
@@ -187,20 +203,26 @@ class StackedRNNCells(KerasLayer):
                 cell.draw_masks(inputs, nest.flatten(own), training)
             inputs = nest.flatten(own)[0]
 
-    def call(self, inputs: Any, states: Any) -> tuple[Tensor, Any]:
+    def call(
+        self, inputs: Any, states: Any, training: Any = None, constants: Any = None
+    ) -> tuple[Tensor, Any]:
         after = []
         for cell, own in zip(
             self.cells, nest.pack_sequence_as(self.state_size, nest.flatten(states))
         ):
-            inputs, own = step(cell, inputs, nest.flatten(own))
+            inputs, own = step(cell, inputs, nest.flatten(own), training, constants)
             after += own
         return inputs, nest.pack_sequence_as(self.state_size, after)
 
 
-def step(cell: Any, inputs: Any, states: list[Tensor]) -> tuple[Tensor, list[Tensor]]:
+def step(
+    cell: Any, inputs: Any, states: list[Tensor], training: Any = None, constants: Any = None
+) -> tuple[Tensor, list[Tensor]]:
     """Keras's cells take a list of states, and those of tf.nn take them as `state_size` nests."""
     if hasattr(cell, "zero_state"):
         output, after = cell(inputs, nest.pack_sequence_as(cell.state_size, states))
     else:
-        output, after = cell.call(inputs, states)
+        given = {"training": training, "constants": constants}
+        taken = call_parameters(type(cell).call)
+        output, after = cell.call(inputs, states, **{k: v for k, v in given.items() if k in taken})
     return output, nest.flatten(after)

@@ -85,11 +85,16 @@ class _CuDNN(WithOwnCell):
         return self._kind.ops_counted - 2 * self.return_sequences
 
     def call(
-        self, inputs: Any, mask: Any = None, training: Any = None, initial_state: Any = None
+        self,
+        inputs: Any,
+        mask: Any = None,
+        training: Any = None,
+        initial_state: Any = None,
+        constants: Any = None,
     ) -> Any:
         if mask is not None:
             raise ValueError("Masking is not supported for CuDNN RNNs.")
-        return super().call(inputs, None, training, initial_state)
+        return super().call(inputs, None, training, initial_state, constants)
 
 
 class CuDNNLSTM(_CuDNN):

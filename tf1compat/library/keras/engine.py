@@ -429,6 +429,8 @@ class KerasLayer:
 
     input = property(lambda self: self.get_input_at(0))
     output = property(lambda self: self.get_output_at(0))
+    input_mask = property(lambda self: self._mask_of(self.input))
+    output_mask = property(lambda self: self._mask_of(self.output))
     input_shape = property(lambda self: self.get_input_shape_at(0))
     output_shape = property(lambda self: self.get_output_shape_at(0))
 

@@ -43,6 +43,7 @@ class InputLayer(KerasLayer):
         if input_tensor is None:
             input_tensor = backend.placeholder(self._batch_input_shape, None, dtype, sparse, name)
         self.built, self._calls = True, [LayerCall(self, input_tensor, (), {}, input_tensor)]
+        self.ragged = ragged
         self.sparse, history().makers[input_tensor] = sparse, self._calls[0]
 
     def get_config(self) -> dict[str, Any]:
@@ -85,7 +86,13 @@ class TensorFlowOpLayer(KerasLayer):
         node = json_format.MessageToDict(op.node_def) if isinstance(op, Operation) else op
         values = {place: backend.get_value(value) for place, value in self._constants.items()}
         name = self.name.removeprefix("tf_op_layer_")
-        return {"name": name, "trainable": self.trainable, "node_def": node, "constants": values}
+        return {
+            "name": name,
+            "trainable": self.trainable,
+            "dtype": self.dtype,
+            "node_def": node,
+            "constants": values,
+        }
 
 
 def _again(op: Operation, inputs: list[Any]) -> Any:

@@ -14,12 +14,13 @@ from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import get_name_scope, name_scope
 from tf1compat.graph.shapes import TensorShape
 from tf1compat.library.keras import backend, by_name, cells
-from tf1compat.library.keras.engine import KerasLayer
+from tf1compat.library.keras.engine import KerasLayer, history
 from tf1compat.library.keras.spatial import sizes_of
 from tf1compat.library.keras.spec import InputSpec
 from tf1compat.ops.arrays import joining, masking, shaping, sources
 from tf1compat.ops.control import loops
 from tf1compat.ops.math import elementwise as el
+from tf1compat.ops.math.reductions import reduce_any
 
 
 def _time_first(x: Tensor) -> Tensor:
@@ -51,10 +52,14 @@ class RNN(KerasLayer):
         self.return_sequences, self.return_state = return_sequences, return_state
         self.go_backwards, self.stateful, self.time_major = go_backwards, stateful, time_major
         self._carried: Any = None
+        self._constant_shapes: list[TensorShape] = []
 
     def __call__(self, inputs: Any, *arguments: Any, **options: Any) -> Any:
         if isinstance(inputs, list):
             inputs, options["initial_state"] = inputs[0], inputs[1:] or None
+        if (constants := options.get("constants")) is not None:
+            options["constants"] = nest.flatten(constants)
+            self._constant_shapes = [constant.shape for constant in options["constants"]]
         return super().__call__(inputs, *arguments, **options)
 
     def _state_shapes(self, batch: Any) -> list[list[Any]]:
@@ -66,7 +71,8 @@ class RNN(KerasLayer):
         self.input_spec = InputSpec(ndim=len(sizes) + 1, axes={-1: sizes[-1]})
         if not self.cell.built and not hasattr(self.cell, "zero_state"):
             self.cell._dtype = self.cell.dtype or self.dtype
-            self.cell.build(TensorShape(sizes))
+            shapes = [TensorShape(sizes), *self._constant_shapes]
+            self.cell.build(shapes if self._constant_shapes else shapes[0])
             self.cell.built = True
         if self.stateful:
             if sizes[0] is None:
@@ -86,17 +92,25 @@ class RNN(KerasLayer):
         backend.batch_set_value(zip(self.states, nest.flatten(values), strict=True))
 
     def get_initial_state(self, inputs: Any) -> list[Tensor]:
+        if own := getattr(self.cell, "get_initial_state", None):
+            batch = sizes_of(inputs)[self.time_major]
+            return nest.flatten(own(inputs=None, batch_size=batch, dtype=inputs.dtype))
         shapes = self._state_shapes(sizes_of(inputs)[self.time_major])
         return [sources.zeros(shape, inputs.dtype) for shape in shapes]
 
     def call(
-        self, inputs: Any, mask: Any = None, training: Any = None, initial_state: Any = None
+        self,
+        inputs: Any,
+        mask: Any = None,
+        training: Any = None,
+        initial_state: Any = None,
+        constants: Any = None,
     ) -> Any:
         with inputs.graph.counted_as(self._ops_counted(mask, training, initial_state)):
             if initial_state is None:
                 initial_state = self.states if self._carried else self.get_initial_state(inputs)
             states = [*map(convert_to_tensor, nest.flatten(initial_state))]
-            outputs, states = self._run(inputs, mask, states, training)
+            outputs, states = self._run(inputs, mask, states, training, constants)
         if self.stateful:
             self.add_update([kept.assign(state) for kept, state in zip(self.states, states)])
         return [outputs, *states] if self.return_state else outputs
@@ -115,18 +129,22 @@ class RNN(KerasLayer):
             count += (26 * cell.gates + 3) * (bool(cell.dropout) + bool(cell.recurrent_dropout))
         return max(count, 0)
 
-    def _run(self, x: Tensor, mask: Any, states: list[Tensor], training: Any) -> Any:
+    def _run(
+        self, x: Tensor, mask: Any, states: list[Tensor], training: Any, constants: Any
+    ) -> Any:
         steps = [x] if mask is None else [x, el.cast(mask, "bool")]
         steps = steps if self.time_major else [*map(_time_first, steps)]
         steps = [shaping.reverse(each, [0]) for each in steps] if self.go_backwards else steps
         if hasattr(self.cell, "draw_masks"):
             self.cell.draw_masks(steps[0][0], states, training)
         batch = steps[0].shape[1:2]
-        size = getattr(self.cell, "output_size", nest.flatten(self.cell.state_size)[0])
-        blank = sources.zeros([sizes_of(steps[0])[1], *TensorShape(size).as_list()], x.dtype)
+        size = TensorShape(getattr(self.cell, "output_size", nest.flatten(self.cell.state_size)[0]))
+        is_known = size.is_fully_defined()
+        shape = [sizes_of(steps[0])[1], *size.as_list()] if is_known else sizes_of(states[0])
+        blank = sources.zeros(shape, x.dtype)
 
         def advance(before: list[Tensor], now: list[Tensor]) -> Any:
-            output, after = cells.step(self.cell, now[0], before[1:])
+            output, after = cells.step(self.cell, now[0], before[1:], training, constants)
             after = [output, *after]
             if mask is None:
                 return after, output
@@ -163,7 +181,12 @@ class WithOwnCell(RNN):
         for_cell = {key: options.pop(key) for key in list(options) if key not in own}
         for_cell.update(dtype=options.get("dtype"), trainable=options.get("trainable", True))
         super().__init__(self._kind(units, *arguments, **for_cell), **options)
-        self.units = self.cell.units
+
+    def __getattr__(self, name: str) -> Any:
+        """The cell's settings, such as `units`, are also the layer's."""
+        if name not in by_name.settings_of(self._kind) or "cell" not in vars(self):
+            raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
+        return getattr(self.cell, name)
 
     def get_config(self) -> dict[str, Any]:
         config = self.cell.get_config() | super().get_config()
@@ -200,7 +223,7 @@ class Wrapper(KerasLayer):
 class TimeDistributed(Wrapper):
     """Applies a layer to each step of a sequence."""
 
-    supports_masking, input_spec = True, InputSpec(min_ndim=3)
+    input_spec = InputSpec(min_ndim=3)
 
     def build(self, input_shape: Any) -> None:
         if not self.layer.built and type(self.layer).build is not KerasLayer.build:
@@ -208,11 +231,19 @@ class TimeDistributed(Wrapper):
             self.layer.build(TensorShape([None]).concatenate(input_shape[2:]))
             self.layer.built = True
 
-    def call(self, inputs: Any) -> Tensor:
-        outputs = self.layer(shaping.reshape(inputs, [-1, *sizes_of(inputs, 2)]))
+    def call(self, inputs: Any, mask: Any = None) -> Tensor:
+        rows = shaping.reshape(inputs, [-1, *sizes_of(inputs, 2)])
+        if mask is not None and mask.rank > 2:  # It also says which parts of a step count.
+            history().masks[rows] = shaping.reshape(mask, [-1, *sizes_of(mask, 2)])
+        outputs = self.layer(rows)
+        inner = history().masks.get(outputs)
         length = inputs.shape.as_list()[1] or shaping.shape(inputs)[1]
         outputs = shaping.reshape(outputs, [-1, length, *sizes_of(outputs, 1)])
         outputs.set_shape(inputs.shape[:2].concatenate(outputs.shape[2:]))
+        if inner is not None:
+            history().masks[outputs] = shaping.reshape(inner, [-1, length, *sizes_of(inner, 1)])
+        elif mask is not None:
+            history().masks[outputs] = reduce_any(mask, [*range(2, mask.rank)])
         return outputs
 
 
@@ -237,6 +268,7 @@ class Bidirectional(Wrapper):
         layer, backward_layer = self.layer, by_name.layer(backward_layer)
         self._backward_config = backward_layer and by_name.serialize(backward_layer)
         self.merge_mode, self.stateful = merge_mode, layer.stateful
+        self.return_sequences, self.return_state = layer.return_sequences, layer.return_state
         self.forward_layer = copy.deepcopy(layer)
         self.backward_layer = backward_layer or copy.deepcopy(layer)
         self.backward_layer.go_backwards = not layer.go_backwards

@@ -78,6 +78,35 @@ class CosineDecay(_Decay):
 
 
 @dataclass(eq=False)
+class CosineDecayRestarts(LearningRateSchedule):
+    """Half a cosine wave again and again, each `t_mul` times as long and `m_mul` times as high."""
+
+    initial_learning_rate: Any
+    first_decay_steps: Any
+    t_mul: Any = 2.0
+    m_mul: Any = 1.0
+    alpha: Any = 0.0
+    name: Any = None
+
+    def __call__(self, step: Any) -> Tensor:
+        rate, *others = self.get_config().values()
+        return schedules.cosine_decay_restarts(rate, step, *others)
+
+
+@dataclass(eq=False)
+class LinearCosineDecay(_Decay):
+    """A falling line times a cosine wave."""
+
+    num_periods: Any = 0.5
+    alpha: Any = 0.0
+    beta: Any = 0.001
+    name: Any = None
+
+    def __call__(self, step: Any) -> Tensor:
+        return self._apply(schedules.linear_cosine_decay, step)
+
+
+@dataclass(eq=False)
 class PiecewiseConstantDecay(LearningRateSchedule):
     """One rate for each stretch of steps between boundaries."""
 

@@ -120,6 +120,7 @@ def _unwound(op: Operation, run: Evaluator, values: list[Any], captured: Capture
     }
     (*end, trips), effects = _repeated(op, plain, lax.stop_gradient(start[0]), fixed, counts=True)
     run.adopt(op, effects)
+    trips = jnp.where(run.healthy(), trips, 0)  # After a timeout, there is no going back.
     return unwinding.with_gradient(end, lambda carry: step(carry)[0], start, trips)
 
 

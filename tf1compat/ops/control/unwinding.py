@@ -29,7 +29,9 @@ def size_of(state: Any) -> int:
 def with_gradient(end: list[Any], step: Callable[[Any], Any], start: Any, trips: Array) -> Any:
     """`end`, which is the first leaves of what `trips` calls of `step` make of `start`."""
     leaves, layout = jax.tree.flatten(start)
-    traced = jax.make_jaxpr(lambda *state: jax.tree.leaves(step(layout.unflatten(state))))(*leaves)
+    traced = jax.make_jaxpr(
+        lambda *state: jax.tree.leaves(step(jax.tree.unflatten(layout, state)))
+    )(*leaves)
     trip = functools.partial(jax.core.eval_jaxpr, traced.jaxpr)
     return _attached(trip, end, [*map(jnp.asarray, leaves)], list(traced.consts), trips)
 

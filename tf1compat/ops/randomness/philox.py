@@ -76,7 +76,9 @@ class Stream:
         return cls(xp, xp.concatenate([mixed, np.zeros(1, np.uint64)]))
 
     def after(self, blocks: int) -> Stream:
-        state = self._state + np.uint64([0, 0, 1]) * self.xp.asarray(blocks).astype(np.uint64)
+        state = self._state + np.array([0, 0, 1], np.uint64) * self.xp.asarray(blocks).astype(
+            np.uint64
+        )
         return Stream(self.xp, state, self._any_generator)
 
     def blocks(self, offsets: Array) -> Array:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 import math
+import operator
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -48,7 +49,7 @@ class Extents:
             for axis in axes
             if is_symbolic(dims[axis])
         )
-        return functools.reduce(jnp.logical_and, inside, np.True_)
+        return functools.reduce(operator.and_, inside, np.True_)
 
     def masked(self, x: Array, var: Any, axes: Iterable[int], fill: Any = 0) -> Array:
         mask = self.is_real(x, var.aval.shape, axes)
@@ -128,7 +129,7 @@ def _reshape(extents: Extents, equation: Any, x: Array, **params: Any) -> Array:
     number: Array = 0
     for axis, size in enumerate(new):
         number = number * extents.real(size) + lax.broadcasted_iota(int, extents.padded(new), axis)
-    places = []
+    places: list[Array] = []
     for size in reversed(old):
         number, place = jnp.divmod(number, extents.real(size))
         places.insert(0, place)
