@@ -117,11 +117,11 @@ def check_indices(xp: Any, indices: Array, size: int, label: str = "indices") ->
     if not indices.size:
         return
     flat = indices.reshape(-1)
-    bad = (flat < 0) | (flat >= size)
-    first = xp.argmax(bad)
+    first = xp.argmax((flat < 0) | (flat >= size))  # One reduction is less to compile than two.
+    found = flat[first]
 
     def message(position: int, value: int, *shape: int) -> str:
         place = shapes.show([int(i) for i in np.unravel_index(position, shape)]) if shape else ""
         return f"{label}{place} = {value} is not in [0, {size})"
 
-    require(~xp.any(bad), message, first, flat[first], *indices.shape)
+    require((found >= 0) & (found < size), message, first, found, *indices.shape)

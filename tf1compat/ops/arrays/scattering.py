@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -34,15 +36,21 @@ def checked_index(xp: Any, indices: Array, dims: Any, label: str = "shape") -> t
     depth = indices.shape[-1]
     if indices.size:
         flat, whole = indices.reshape(-1, depth), shapes.show(dims)
-        bad = ((flat < 0) | (flat >= xp.array(dims[:depth]))).any(1)
-        first, outer = xp.argmax(bad), indices.shape[:-1] or (1,)
+
+        def is_bad(rows: Array) -> Array:
+            columns = (rows[..., axis] for axis in range(depth))
+            return functools.reduce(
+                operator.or_, ((x < 0) | (x >= n) for x, n in zip(columns, dims))
+            )
+
+        first, outer = xp.argmax(is_bad(flat)), indices.shape[:-1] or (1,)
 
         def message(row: int, *numbers: int) -> str:
             index, rows = numbers[:depth], numbers[depth:]
             place = shapes.show([*map(int, np.unravel_index(row, rows))])
             return f"indices{place} = {[*map(int, index)]} does not index into {label} {whole}"
 
-        require(~bad.any(), message, first, *flat[first], *outer)
+        require(~is_bad(flat[first]), message, first, *flat[first], *outer)
     return tuple(indices[..., axis] for axis in range(depth))
 
 

@@ -68,11 +68,11 @@ def _sparse(xp: Any, logits: Array, labels: Array) -> list[Array]:
     classes = logits.shape[1]
     require(classes > 0, "Must have at least one class")
     if labels.size:
-        bad = (labels < 0) | (labels >= classes)
+        worst = labels[xp.argmax((labels < 0) | (labels >= classes))]
         problem = (
             f"Received a label value of {{}} which is outside the valid range of [0, {classes})."
         )
-        require(~bad.any(), problem, labels[xp.argmax(bad)])
+        require((worst >= 0) & (worst < classes), problem, worst)
     hot = labels[:, None] == xp.arange(classes, dtype=labels.dtype)
     loss = -xp.where(hot, log_probabilities(xp, logits), 0).sum(-1)
     return [loss, probabilities(xp, logits) - hot]
