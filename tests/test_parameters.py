@@ -17,7 +17,8 @@ Variable.batch_scatter_update layers.Layer.compute_output_signature layers.Layer
 layers.Layer.get_output_mask_at
 layers.Layer.with_name_scope train.Supervisor.Loop train.Supervisor.RequestStop
 train.Supervisor.StartStandardServices train.Supervisor.SummaryComputed
-Operation VariableScope data.Iterator contrib.lookup.InitializableLookupTableBase"""
+Operation VariableScope data.Iterator contrib.lookup.InitializableLookupTableBase
+distribute.ReplicaContext"""
 # The first parameter works by position and by either name; or only instances have the method.
 KNOWN += """
 nn.avg_pool1d nn.avg_pool3d nn.avg_pool_v2 nn.max_pool1d nn.max_pool2d nn.max_pool3d nn.max_pool_v2
@@ -37,7 +38,10 @@ scatter_update contrib.distributions.ExpRelaxedOneHotCategorical
 contrib.distributions.RelaxedOneHotCategorical contrib.framework.nest.flatten_up_to
 contrib.layers.convolution contrib.lookup.string_to_index_table_from_file
 contrib.lookup.string_to_index_table_from_tensor layers.Layer.add_weight nest.assert_same_structure
-sparse_split test.assert_equal_graph_def"""
+sparse_split test.assert_equal_graph_def contrib.framework.nest.assert_shallow_structure
+contrib.framework.nest.flatten_with_joined_string_paths contrib.framework.nest.yield_flat_paths
+contrib.framework.nest.flatten_with_tuple_paths
+contrib.framework.nest.get_traverse_shallow_structure"""
 
 
 def differences(function, words, is_method=False):

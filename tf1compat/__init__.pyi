@@ -86,6 +86,7 @@ import tf1compat.library.image.colors as _library_image_colors
 import tf1compat.library.image.geometry as _library_image_geometry
 import tf1compat.library.image.measures as _library_image_measures
 import tf1compat.library.keras.activations as _library_keras_activations
+import tf1compat.library.keras.attention as _library_keras_attention
 import tf1compat.library.keras.backend as _library_keras_backend
 import tf1compat.library.keras.backend_nn as _library_keras_backend_nn
 import tf1compat.library.keras.batches as _library_keras_batches
@@ -94,15 +95,18 @@ import tf1compat.library.keras.callbacks as _library_keras_callbacks
 import tf1compat.library.keras.cells as _library_keras_cells
 import tf1compat.library.keras.confusion as _library_keras_confusion
 import tf1compat.library.keras.constraints as _library_keras_constraints
+import tf1compat.library.keras.conv_lstm as _library_keras_conv_lstm
 import tf1compat.library.keras.convolution as _library_keras_convolution
 import tf1compat.library.keras.core as _library_keras_core
 import tf1compat.library.keras.cudnn as _library_keras_cudnn
 import tf1compat.library.keras.datasets as _library_keras_datasets
 import tf1compat.library.keras.engine as _library_keras_engine
 import tf1compat.library.keras.estimator as _library_keras_estimator
+import tf1compat.library.keras.features as _library_keras_features
 import tf1compat.library.keras.files as _library_keras_files
 import tf1compat.library.keras.hdf5 as _library_keras_hdf5
 import tf1compat.library.keras.initializers as _library_keras_initializers
+import tf1compat.library.keras.local as _library_keras_local
 import tf1compat.library.keras.losses as _library_keras_losses
 import tf1compat.library.keras.merge as _library_keras_merge
 import tf1compat.library.keras.metrics as _library_keras_metrics
@@ -120,6 +124,7 @@ import tf1compat.library.keras.recurrent as _library_keras_recurrent
 import tf1compat.library.keras.regularizers as _library_keras_regularizers
 import tf1compat.library.keras.reshaping as _library_keras_reshaping
 import tf1compat.library.keras.schedules as _library_keras_schedules
+import tf1compat.library.keras.scikit_learn as _library_keras_scikit_learn
 import tf1compat.library.keras.settings as _library_keras_settings
 import tf1compat.library.keras.spec as _library_keras_spec
 import tf1compat.library.layers.base as _library_layers_base
@@ -484,7 +489,7 @@ class _tf_contrib_deprecated:
     scalar_summary = _library_summary_summaries.scalar_summary
 
 class _tf_contrib_distribute:
-    MirroredStrategy = _library_contrib_devices.MirroredStrategy
+    MirroredStrategy = _library_contrib_devices.ContribMirroredStrategy
     OneDeviceStrategy = _library_contrib_devices.OneDeviceStrategy
     ReplicaContext = _library_contrib_devices.ReplicaContext
     get_replica_context = _library_contrib_devices.get_replica_context
@@ -790,6 +795,7 @@ class _tf_keras_backend:
     constant = _library_keras_backend.constant
     conv1d = _library_keras_backend_nn.conv1d
     conv2d = _library_keras_backend_nn.conv2d
+    conv2d_transpose = _library_keras_backend_nn.conv2d_transpose
     conv3d = _library_keras_backend_nn.conv3d
     cos = _ops_math_elementwise.cos
     count_params = _library_keras_backend.count_params
@@ -810,6 +816,8 @@ class _tf_keras_backend:
     eye = _library_keras_backend.eye
     flatten = _library_keras_backend.flatten
     floatx = _library_keras_settings.floatx
+    foldl = _library_keras_backend.foldl
+    foldr = _library_keras_backend.foldr
     function = _library_keras_backend.function
     gather = _ops_arrays_gathering.gather
     get_session = _library_keras_phase.get_session
@@ -831,6 +839,8 @@ class _tf_keras_backend:
     learning_phase_scope = _library_keras_phase.learning_phase_scope
     less = _ops_math_elementwise.less
     less_equal = _ops_math_elementwise.less_equal
+    local_conv1d = _library_keras_local.local_conv1d
+    local_conv2d = _library_keras_local.local_conv2d
     log = _ops_math_elementwise.log
     manual_variable_initialization = _library_private_keras.manual_variable_initialization
     map_fn = _library_keras_backend.map_fn
@@ -839,8 +849,10 @@ class _tf_keras_backend:
     mean = _library_keras_backend.mean
     min = _ops_math_reductions.reduce_min
     minimum = _ops_math_elementwise.minimum
+    moving_average_update = _library_keras_backend.moving_average_update
     name_scope = _graph_scopes.name_scope
     ndim = _library_keras_backend.ndim
+    normalize_batch_in_training = _library_keras_backend_nn.normalize_batch_in_training
     not_equal = _ops_math_elementwise.not_equal
     one_hot = _library_keras_backend.one_hot
     ones = _library_keras_backend.ones
@@ -848,20 +860,26 @@ class _tf_keras_backend:
     permute_dimensions = _ops_arrays_shaping.transpose
     placeholder = _library_keras_backend.placeholder
     pool2d = _library_keras_backend_nn.pool2d
+    pool3d = _library_keras_backend_nn.pool3d
     pow = _ops_math_elementwise.pow_
+    print_tensor = _library_keras_backend.print_tensor
     prod = _ops_math_reductions.reduce_prod
     random_binomial = _library_keras_backend.random_binomial
     random_normal = _library_keras_backend.random_normal
+    random_normal_variable = _library_keras_backend.random_normal_variable
     random_uniform = _library_keras_backend.random_uniform
+    random_uniform_variable = _library_keras_backend.random_uniform_variable
     relu = _library_keras_activations.relu
     repeat = _library_keras_reshaping.repeat
     repeat_elements = _library_keras_reshaping.repeat_elements
     reset_uids = _library_private_keras.reset_uids
     reshape = _ops_arrays_shaping.reshape
     resize_images = _library_keras_backend_nn.resize_images
+    resize_volumes = _library_keras_backend_nn.resize_volumes
     reverse = _library_keras_backend.reverse
     rnn = _library_private_keras.rnn
     round = _ops_math_elementwise.round_
+    separable_conv2d = _library_keras_backend_nn.separable_conv2d
     set_epsilon = _library_keras_settings.set_epsilon
     set_floatx = _library_keras_settings.set_floatx
     set_image_data_format = _library_keras_settings.set_image_data_format
@@ -877,6 +895,7 @@ class _tf_keras_backend:
     softsign = _library_keras_activations.softsign
     sparse_categorical_crossentropy = _library_keras_losses.sparse_entropies
     spatial_2d_padding = _library_keras_backend_nn.spatial_2d_padding
+    spatial_3d_padding = _library_keras_backend_nn.spatial_3d_padding
     sqrt = _library_keras_backend.sqrt
     square = _ops_math_elementwise.square
     squeeze = _ops_arrays_shaping.squeeze
@@ -964,6 +983,9 @@ class _tf_keras_estimator:
 
 class _tf_keras_experimental:
     CosineDecay = _library_keras_schedules.CosineDecay
+    CosineDecayRestarts = _library_keras_schedules.CosineDecayRestarts
+    LinearCosineDecay = _library_keras_schedules.LinearCosineDecay
+    PeepholeLSTMCell = _library_keras_cells.PeepholeLSTMCell
 
 class _tf_keras_initializers:
     Constant = _library_variables_initializers.Constant
@@ -1001,7 +1023,9 @@ class _tf_keras_layers:
     Activation = _library_keras_activations.Activation
     ActivityRegularization = _library_keras_core.ActivityRegularization
     Add = _library_keras_merge.Add
+    AdditiveAttention = _library_keras_attention.AdditiveAttention
     AlphaDropout = _library_keras_noise.AlphaDropout
+    Attention = _library_keras_attention.Attention
     Average = _library_keras_merge.Average
     AveragePooling1D = _library_keras_pooling.AveragePooling1D
     AveragePooling2D = _library_keras_pooling.AveragePooling2D
@@ -1017,6 +1041,7 @@ class _tf_keras_layers:
     Conv2DTranspose = _library_keras_convolution.Conv2DTranspose
     Conv3D = _library_keras_convolution.Conv3D
     Conv3DTranspose = _library_keras_convolution.Conv3DTranspose
+    ConvLSTM2D = _library_keras_conv_lstm.ConvLSTM2D
     Convolution1D = _library_keras_convolution.Conv1D
     Convolution2D = _library_keras_convolution.Conv2D
     Convolution2DTranspose = _library_keras_convolution.Conv2DTranspose
@@ -1028,6 +1053,7 @@ class _tf_keras_layers:
     CuDNNGRU = _library_keras_cudnn.CuDNNGRU
     CuDNNLSTM = _library_keras_cudnn.CuDNNLSTM
     Dense = _library_keras_core.Dense
+    DenseFeatures = _library_keras_features.DenseFeatures
     DepthwiseConv2D = _library_keras_convolution.DepthwiseConv2D
     Dot = _library_keras_merge.Dot
     Dropout = _library_keras_noise.Dropout
@@ -1059,6 +1085,8 @@ class _tf_keras_layers:
     Layer = _library_keras_engine.KerasLayer
     LayerNormalization = _library_keras_normalization.LayerNormalization
     LeakyReLU = _library_keras_activations.LeakyReLU
+    LocallyConnected1D = _library_keras_local.LocallyConnected1D
+    LocallyConnected2D = _library_keras_local.LocallyConnected2D
     Masking = _library_keras_core.Masking
     MaxPool1D = _library_keras_pooling.MaxPooling1D
     MaxPool2D = _library_keras_pooling.MaxPooling2D
@@ -1310,8 +1338,11 @@ class _tf_keras_regularizers:
 
 class _tf_keras_utils:
     CustomObjectScope = _library_keras_by_name.CustomObjectScope
+    GeneratorEnqueuer = _library_keras_batches.GeneratorEnqueuer
+    OrderedEnqueuer = _library_keras_batches.OrderedEnqueuer
     Progbar = _library_keras_progress.Progbar
     Sequence = _library_keras_batches.Sequence
+    SequenceEnqueuer = _library_keras_batches.SequenceEnqueuer
     custom_object_scope = _library_keras_by_name.CustomObjectScope
     deserialize_keras_object = _library_keras_by_name.deserialize_keras_object
     get_custom_objects = _library_keras_by_name.get_custom_objects
@@ -1320,6 +1351,13 @@ class _tf_keras_utils:
     normalize = _library_keras_preprocessing.normalize
     serialize_keras_object = _library_keras_by_name.serialize
     to_categorical = _library_keras_preprocessing.to_categorical
+
+class _tf_keras_wrappers_scikit_learn:
+    KerasClassifier = _library_keras_scikit_learn.KerasClassifier
+    KerasRegressor = _library_keras_scikit_learn.KerasRegressor
+
+class _tf_keras_wrappers:
+    scikit_learn = _tf_keras_wrappers_scikit_learn
 
 class _tf_contrib_keras_api_keras:
     Input = _library_keras_network.Input
@@ -1342,6 +1380,7 @@ class _tf_contrib_keras_api_keras:
     preprocessing = _tf_keras_preprocessing
     regularizers = _tf_keras_regularizers
     utils = _tf_keras_utils
+    wrappers = _tf_keras_wrappers
 
 class _tf_contrib_keras_api:
     keras = _tf_contrib_keras_api_keras
@@ -1370,6 +1409,7 @@ class _tf_contrib_keras_backend:
     constant = _library_keras_backend.constant
     conv1d = _library_keras_backend_nn.conv1d
     conv2d = _library_keras_backend_nn.conv2d
+    conv2d_transpose = _library_keras_backend_nn.conv2d_transpose
     conv3d = _library_keras_backend_nn.conv3d
     cos = _ops_math_elementwise.cos
     count_params = _library_keras_backend.count_params
@@ -1390,6 +1430,8 @@ class _tf_contrib_keras_backend:
     eye = _library_keras_backend.eye
     flatten = _library_keras_backend.flatten
     floatx = _library_keras_settings.floatx
+    foldl = _library_keras_backend.foldl
+    foldr = _library_keras_backend.foldr
     function = _library_keras_backend.function
     gather = _ops_arrays_gathering.gather
     get_session = _library_keras_phase.get_session
@@ -1411,6 +1453,8 @@ class _tf_contrib_keras_backend:
     learning_phase_scope = _library_keras_phase.learning_phase_scope
     less = _ops_math_elementwise.less
     less_equal = _ops_math_elementwise.less_equal
+    local_conv1d = _library_keras_local.local_conv1d
+    local_conv2d = _library_keras_local.local_conv2d
     log = _ops_math_elementwise.log
     manual_variable_initialization = _library_private_keras.manual_variable_initialization
     map_fn = _library_keras_backend.map_fn
@@ -1419,8 +1463,10 @@ class _tf_contrib_keras_backend:
     mean = _library_keras_backend.mean
     min = _ops_math_reductions.reduce_min
     minimum = _ops_math_elementwise.minimum
+    moving_average_update = _library_keras_backend.moving_average_update
     name_scope = _graph_scopes.name_scope
     ndim = _library_keras_backend.ndim
+    normalize_batch_in_training = _library_keras_backend_nn.normalize_batch_in_training
     not_equal = _ops_math_elementwise.not_equal
     one_hot = _library_keras_backend.one_hot
     ones = _library_keras_backend.ones
@@ -1428,20 +1474,26 @@ class _tf_contrib_keras_backend:
     permute_dimensions = _ops_arrays_shaping.transpose
     placeholder = _library_keras_backend.placeholder
     pool2d = _library_keras_backend_nn.pool2d
+    pool3d = _library_keras_backend_nn.pool3d
     pow = _ops_math_elementwise.pow_
+    print_tensor = _library_keras_backend.print_tensor
     prod = _ops_math_reductions.reduce_prod
     random_binomial = _library_keras_backend.random_binomial
     random_normal = _library_keras_backend.random_normal
+    random_normal_variable = _library_keras_backend.random_normal_variable
     random_uniform = _library_keras_backend.random_uniform
+    random_uniform_variable = _library_keras_backend.random_uniform_variable
     relu = _library_keras_activations.relu
     repeat = _library_keras_reshaping.repeat
     repeat_elements = _library_keras_reshaping.repeat_elements
     reset_uids = _library_private_keras.reset_uids
     reshape = _ops_arrays_shaping.reshape
     resize_images = _library_keras_backend_nn.resize_images
+    resize_volumes = _library_keras_backend_nn.resize_volumes
     reverse = _library_keras_backend.reverse
     rnn = _library_private_keras.rnn
     round = _ops_math_elementwise.round_
+    separable_conv2d = _library_keras_backend_nn.separable_conv2d
     set_epsilon = _library_keras_settings.set_epsilon
     set_floatx = _library_keras_settings.set_floatx
     set_image_data_format = _library_keras_settings.set_image_data_format
@@ -1457,6 +1509,7 @@ class _tf_contrib_keras_backend:
     softsign = _library_keras_activations.softsign
     sparse_categorical_crossentropy = _library_keras_losses.sparse_entropies
     spatial_2d_padding = _library_keras_backend_nn.spatial_2d_padding
+    spatial_3d_padding = _library_keras_backend_nn.spatial_3d_padding
     sqrt = _library_keras_backend.sqrt
     square = _ops_math_elementwise.square
     squeeze = _ops_arrays_shaping.squeeze
@@ -1484,7 +1537,9 @@ class _tf_contrib_keras_layers:
     Activation = _library_keras_activations.Activation
     ActivityRegularization = _library_keras_core.ActivityRegularization
     Add = _library_keras_merge.Add
+    AdditiveAttention = _library_keras_attention.AdditiveAttention
     AlphaDropout = _library_keras_noise.AlphaDropout
+    Attention = _library_keras_attention.Attention
     Average = _library_keras_merge.Average
     AveragePooling1D = _library_keras_pooling.AveragePooling1D
     AveragePooling2D = _library_keras_pooling.AveragePooling2D
@@ -1500,6 +1555,7 @@ class _tf_contrib_keras_layers:
     Conv2DTranspose = _library_keras_convolution.Conv2DTranspose
     Conv3D = _library_keras_convolution.Conv3D
     Conv3DTranspose = _library_keras_convolution.Conv3DTranspose
+    ConvLSTM2D = _library_keras_conv_lstm.ConvLSTM2D
     Convolution1D = _library_keras_convolution.Conv1D
     Convolution2D = _library_keras_convolution.Conv2D
     Convolution2DTranspose = _library_keras_convolution.Conv2DTranspose
@@ -1511,6 +1567,7 @@ class _tf_contrib_keras_layers:
     CuDNNGRU = _library_keras_cudnn.CuDNNGRU
     CuDNNLSTM = _library_keras_cudnn.CuDNNLSTM
     Dense = _library_keras_core.Dense
+    DenseFeatures = _library_keras_features.DenseFeatures
     DepthwiseConv2D = _library_keras_convolution.DepthwiseConv2D
     Dot = _library_keras_merge.Dot
     Dropout = _library_keras_noise.Dropout
@@ -1542,6 +1599,8 @@ class _tf_contrib_keras_layers:
     Layer = _library_keras_engine.KerasLayer
     LayerNormalization = _library_keras_normalization.LayerNormalization
     LeakyReLU = _library_keras_activations.LeakyReLU
+    LocallyConnected1D = _library_keras_local.LocallyConnected1D
+    LocallyConnected2D = _library_keras_local.LocallyConnected2D
     Masking = _library_keras_core.Masking
     MaxPool1D = _library_keras_pooling.MaxPooling1D
     MaxPool2D = _library_keras_pooling.MaxPooling2D
@@ -1622,6 +1681,7 @@ class _tf_contrib_keras:
     preprocessing = _tf_keras_preprocessing
     regularizers = _tf_keras_regularizers
     utils = _tf_keras_utils
+    wrappers = _tf_keras_wrappers
 
 class _tf_contrib_layers_summaries:
     OPTIMIZER_CLS_NAMES = _library_contrib_slim_optimize.OPTIMIZER_CLS_NAMES
@@ -3469,6 +3529,7 @@ class _tf_keras:
     preprocessing = _tf_keras_preprocessing
     regularizers = _tf_keras_regularizers
     utils = _tf_keras_utils
+    wrappers = _tf_keras_wrappers
 
 class _tf_layers:
     AveragePooling1D = _library_layers_core.AveragePooling1D

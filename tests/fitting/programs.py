@@ -178,6 +178,49 @@ def backend():
     return K.get_session().run(results)
 
 
+def more_backend():
+    image, kernel = K.constant(X.reshape(2, 3, 3, 2)), K.constant(Y.reshape(2, 3, 2, 2))
+    results = [
+        K.conv2d_transpose(image, kernel, (2, 6, 6, 2), (2, 2), "same"),
+        K.separable_conv2d(image, kernel, K.reshape(kernel, [1, 1, 4, 6])),
+        K.pool3d(K.spatial_3d_padding(image[None]), (2, 2, 2), (2, 2, 2)),
+        K.resize_volumes(image[None], 1, 2, 1, "channels_last"),
+        K.normalize_batch_in_training(image, None, None, [0, 1, 2]),
+        K.normalize_batch_in_training(image[0], K.constant([1.0, 2, 3]), None, [0, 2]),
+        K.foldr(lambda a, b: a * 2 + b, image),
+        K.random_normal_variable([2], 0, 1) + K.random_uniform_variable([2], 0, 1),
+        keras.experimental.CosineDecayRestarts(1.0, 3)(5),
+        keras.experimental.LinearCosineDecay(1.0, 9)(5),
+    ]
+    return K.get_session().run(results)
+
+
+def feature_columns():
+    columns = tf.feature_column
+    kind = columns.categorical_column_with_identity("kind", 3)
+    embedded = columns.embedding_column(kind, 2, initializer=tf.ones_initializer())
+    first = L.DenseFeatures([columns.numeric_column("size"), embedded])
+    model = keras.Sequential([first, L.Dense(1, kernel_initializer="ones")])
+    model.compile("sgd", "mse")
+    return model.fit({"size": X[:, 0], "kind": CLASSES}, Y[:, 0], epochs=2, **QUIET).history
+
+
+def for_scikit_learn():
+    def build(rate):
+        model = keras.Sequential([L.Dense(3, "softmax", input_dim=3, kernel_initializer="zeros")])
+        model.compile(keras.optimizers.SGD(rate), "categorical_crossentropy", ["accuracy"])
+        return model
+
+    wrapped = keras.wrappers.scikit_learn.KerasClassifier(build, epochs=2, rate=0.5, **QUIET)
+    wrapped.fit(X, CLASSES * 2 + 1)
+    queue = keras.utils.OrderedEnqueuer(Thirds())
+    queue.start()
+    batches = queue.get()
+    labels = [wrapped.predict(next(batches)[0]) for _ in range(4)]
+    queue.stop()
+    return labels, wrapped.score(X, CLASSES * 2 + 1), wrapped.predict_proba(X)
+
+
 def one_batch():
     model = keras.Sequential([L.Dense(2), L.GaussianNoise(1.0), L.Dropout(0.5)])
     model.compile("sgd", "mse")
@@ -222,7 +265,7 @@ def goes_on(model):
 
 PROGRAMS = [classifier, several_outputs, subclass_on_dataset, generators, frozen_part]
 PROGRAMS += [masked_sequences, callbacks, optimizers, metrics, backend, one_batch, estimator]
-PROGRAMS += [seeds_after_recurrent_layers]
+PROGRAMS += [seeds_after_recurrent_layers, more_backend, feature_columns, for_scikit_learn]
 
 
 def run(program):

@@ -41,6 +41,32 @@ def recurrent():
     ]
 
 
+class Reminded(K.Layer):
+    state_size = 2
+
+    def get_initial_state(self, inputs=None, batch_size=None, dtype=None):
+        return tf.ones([batch_size, 2], dtype)
+
+    def call(self, x, states, constants):
+        h = tf.tanh(x * states[0] + constants[0])
+        return h, [h]
+
+
+def rarer_layers():
+    words = K.Embedding(4, 2, mask_zero=True)(fed([[1, 3, 0], [2, 2, 1]]))
+    texts = K.TimeDistributed(K.Embedding(4, 2, mask_zero=True))(fed([[[1, 0], [0, 0]]] * 2))
+    return [
+        K.ConvLSTM2D(1, (2, 3), 2, "same", return_sequences=True)(f(2, 2, 3, 3, 1)),
+        K.LocallyConnected2D(2, (2, 1), (1, 2))(f(2, 3, 3, 2)),
+        K.LocallyConnected1D(2, 2, data_format="channels_first")(f(2, 2, 4)),
+        K.Attention(causal=True)([words, f(2, 3, 2)]),
+        K.AdditiveAttention()([f(2, 2, 2), words]),
+        K.SimpleRNN(1)(K.TimeDistributed(K.SimpleRNN(2))(texts)),
+        K.RNN(Reminded())(f(2, 3, 2), constants=[f(2, 2)]),
+        K.RNN(keras.experimental.PeepholeLSTMCell(1))(f(2, 2, 2)),
+    ]
+
+
 class Residual(keras.Model):
     def __init__(self):
         super().__init__()
@@ -117,6 +143,7 @@ def preprocessing():
 CASES = {
     "layers": frozen(layers),
     "recurrent": recurrent,
+    "rarer_layers": rarer_layers,
     "models": models,
     "losses": frozen(losses),
     "backend": frozen(backend),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeGuard, cast
 
 import numpy as np
 
@@ -53,7 +53,9 @@ class Evaluator(Protocol):
     def pull_back(self, op: Operation, inputs: Sequence[Any], cotangents: Sequence[Any]) -> Any:
         """Evaluate a gradient op."""
 
-    # On the host only
+
+class HostEvaluator(Evaluator, Protocol):
+    """What an op gets that runs only on the host."""
 
     @property
     def session(self) -> Any:
@@ -71,20 +73,22 @@ class Evaluator(Protocol):
     def resource(self, key: Any, make: Callable[[], Any]) -> Any:
         """The session's one object for `key`: a queue, a table, an iterator."""
 
-    def detached(self) -> Evaluator:
+    def detached(self) -> HostEvaluator:
         """An evaluator in the same session, for use after this run or from another thread."""
 
-    # In a trace only, to carry effects through JAX's control flow
+
+class Tracer(Evaluator, Protocol):
+    """An evaluator that is tracing. It carries effects through JAX's control flow."""
 
     order: int  # How many derivatives are being taken, or 0 if that is not known.
 
-    def unwatched(self) -> Evaluator:
+    def unwatched(self) -> Tracer:
         """This one, with loops that run to their end whatever happens."""
 
     def effects(self, op: Operation) -> Any:
         """A pytree of all that the op's blocks may change."""
 
-    def fork(self, op: Operation, effects: Any) -> Evaluator: ...
+    def fork(self, op: Operation, effects: Any) -> Tracer: ...
 
     def adopt(self, op: Operation, effects: Any) -> None: ...
 
@@ -93,6 +97,16 @@ class Evaluator(Protocol):
 
     def healthy(self) -> Array:
         """Whether no check has failed so far."""
+
+
+def is_tracing(run: Evaluator) -> TypeGuard[Tracer]:
+    return run.tracing
+
+
+def as_host(run: Evaluator) -> HostEvaluator:
+    """For a kernel that runs on both, once it knows that it is not being traced."""
+    assert not run.tracing
+    return cast(HostEvaluator, run)
 
 
 class _Current(threading.local):

@@ -139,9 +139,14 @@ class Graph:
         return pushed(defaults.graphs, self)
 
     def as_graph_def(self, from_version: int | None = None, add_shapes: bool = False) -> Any:
-        from tf1compat.graph.export import graph_def
+        from tf1compat.graph.export import graph_def  # Importing protobuf is slow.
 
         return graph_def(self, add_shapes)
+
+    def as_node_def(self, op: Operation) -> Any:
+        from tf1compat.graph.export import node_def
+
+        return node_def(op)
 
     def session_for(self, action: str, session: Any) -> Any:
         if session is None and not defaults.sessions:

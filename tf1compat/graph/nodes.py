@@ -223,9 +223,7 @@ class Operation:
 
     @property
     def node_def(self) -> Any:
-        from tf1compat.graph.export import node_def
-
-        return node_def(self)
+        return self.graph.as_node_def(self)
 
     @property
     def traceback(self) -> list[tuple[str, int, str, str]]:

@@ -9,6 +9,8 @@ from collections.abc import Callable
 from multiprocessing import spawn
 from typing import Any
 
+from tf1compat.launcher.main_module import run_file
+
 _prepared = spawn.get_preparation_data
 
 
@@ -48,8 +50,6 @@ class _Preparation(dict[str, Any]):
 
 
 def _prepare(install: Callable[[], None], data: dict[str, Any], script: str | None) -> Any:
-    from tf1compat.launcher.program import run_file
-
     install()
     spawn.prepare(data)
     if script:  # It may be Python 2, which `prepare` could not load.

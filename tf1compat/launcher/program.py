@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import argparse
-import builtins
 import contextlib
 import functools
 import importlib.util
 import os
 import subprocess
 import sys
-import types
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from tf1compat.launcher import dialect, ownership, tracebacks
 from tf1compat.launcher.installation import install
+from tf1compat.launcher.main_module import new_main, run_file
 from tf1compat.launcher.sources import Loader
 
 
@@ -92,11 +91,6 @@ def stop(reason: str, status: int) -> NoReturn:
     sys.exit(status)
 
 
-def run_file(path: str, name: str = "__main__") -> None:
-    loader = Loader(name, path)
-    exec(loader.get_code(name), new_main(name, __file__=path, __loader__=loader, __cached__=None))
-
-
 def _run_notebook(path: str) -> None:
     from tf1compat.launcher import cells, notebooks
 
@@ -122,10 +116,3 @@ def _run_module(name: str) -> None:
 def _look_first_in(folder: str) -> None:
     """Replace the entry that Python made for the `tf1compat` command, if it made one."""
     sys.path[: 0 if sys.flags.safe_path else 1] = [folder]
-
-
-def new_main(name: str = "__main__", **attributes: Any) -> dict[str, Any]:
-    """The namespace of a new main module. It stays in place, for pickle and for exit handlers."""
-    main = sys.modules["__main__"] = sys.modules[name] = types.ModuleType(name)
-    vars(main).update(attributes, __builtins__=builtins)
-    return vars(main)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import copy
 import functools
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import jax
@@ -27,7 +26,8 @@ from tf1compat.migrate.trees import Tree
 from tf1compat.runtime import staging
 from tf1compat.runtime.evaluator import Env
 from tf1compat.runtime.plan import Plan
-from tf1compat.runtime.state import State, initialized
+from tf1compat.runtime.session import Session, held_value
+from tf1compat.runtime.state import initialized
 from tf1compat.runtime.trace import Trace
 
 # For unknown dimensions. The first two divide by every number up to eight, and the others are for
@@ -47,25 +47,13 @@ def session_or_default(session: Any) -> Any:
     session = session or get_default_session()
     if session is None:
         raise MigrationError("Pass the session that holds the variables, or make it the default.")
-    while not hasattr(session, "_state"):  # A monitored session wraps a plain one.
+    while not isinstance(session, Session):  # A monitored session wraps a plain one.
         session = session._tf_sess()
     return session
 
 
 def current_value(session: Any, variable: Operation) -> np.ndarray:
-    return np.array(initialized(session._state.snapshot(variable), variable))
-
-
-def twin(session: Any, values: Mapping[Operation, Array] | None = None) -> Any:
-    """A session with variables of its own, which shares this one's queues and tables."""
-    other = copy.copy(session)
-    other._state = State()
-    if values is None:
-        values = {key: session._state.snapshot(key) for key in list(session._state)}
-    for key, value in values.items():
-        if value is not None:
-            other._state.store(key, value)
-    return other
+    return np.array(initialized(held_value(session, variable), variable))
 
 
 def dense(gradient: Any) -> np.ndarray:

@@ -12,10 +12,11 @@ import numpy as np
 from tf1compat.errors import SourceLine
 from tf1compat.graph.nodes import Operation, Tensor, ancestors
 from tf1compat.migrate import causes, trees
-from tf1compat.migrate.bridge import MigrationError, current_value, dense, session_or_default, twin
+from tf1compat.migrate.bridge import MigrationError, current_value, dense, session_or_default
 from tf1compat.migrate.export.shipped.arrays import flatten, nest
 from tf1compat.ops.derivatives import gradients
 from tf1compat.runtime.plan import Plan
+from tf1compat.runtime.session import held_value, twin
 
 _STEPS = 3
 _FAINT = 1e-6  # Gradients this much smaller bring out an optimizer's epsilon.
@@ -68,7 +69,9 @@ class _Comparison:
         inputs = [np.asarray(value, tensor.dtype.numpy) for tensor, value in self.feeds.items()]
         self.port = lambda params: self._by_tensor(port(params, *inputs))
         variables = [variable.op for variable in self.graph.get_collection("variables")]
-        self.kinds = trees.collections_of(v for v in variables if session._state[v] is not None)
+        self.kinds = trees.collections_of(
+            v for v in variables if held_value(session, v) is not None
+        )
         self.params = self._params(session)
         self.compared: dict[str, int] = {}
 

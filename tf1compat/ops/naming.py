@@ -20,7 +20,7 @@ def named(function: Function, name: str, doc: str) -> Function:
     That module must bind it to `name`, which may be given as an op type.
     """
     frame = sys._getframe(1)
-    while frame.f_back and frame.f_code.co_name != "<module>":
+    while frame.f_back and frame.f_code.co_name not in ("<module>", "__getattr__"):
         frame = frame.f_back
     function.__module__, function.__doc__ = frame.f_globals["__name__"], doc
     function.__qualname__ = snake_case(name)

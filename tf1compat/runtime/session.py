@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import os
 import time
 import weakref
@@ -15,6 +16,7 @@ from tf1compat.declarations import declare
 from tf1compat.errors import InternalError, OpError
 from tf1compat.graph.fetching import expanded
 from tf1compat.graph.graph import Graph, defaults, pushed
+from tf1compat.graph.nodes import Operation
 from tf1compat.graph.scopes import get_default_graph
 from tf1compat.runtime import hardware, profile, settings
 from tf1compat.runtime.call import Call, fetch_key
@@ -151,3 +153,28 @@ class InteractiveSession(Session):
     def close(self) -> None:
         super().close()
         self._entered.close()
+
+
+# For the tools that port a model
+
+
+def held_value(session: Session, variable: Operation) -> Any:
+    """What the variable holds, with no run. None if it has not been initialized."""
+    return session._state.snapshot(variable)
+
+
+def twin(session: Session, values: Mapping[Operation, Any] | None = None) -> Session:
+    """A session with variables of its own, which shares this one's queues and tables."""
+    other = copy.copy(session)
+    other._state = State()
+    if values is None:
+        values = {key: held_value(session, key) for key in list(session._state)}
+    for key, value in values.items():
+        if value is not None:
+            other._state.store(key, value)
+    return other
+
+
+def forget_plans(session: Session) -> None:
+    """For a caller that has changed ops of the graph."""
+    session._calls = {}

@@ -94,15 +94,8 @@ class MirroredStrategy:
     num_replicas_in_sync = 1
 
     @declare(ignores="cross_device_ops")
-    def __init__(
-        self,
-        devices: Sequence[str] | None = None,
-        cross_device_ops: Any = None,
-        *,
-        num_gpus: int | None = None,
-        num_gpus_per_worker: int | None = None,
-    ) -> None:
-        self.is_single = (num_gpus or num_gpus_per_worker or len(devices or ())) <= 1
+    def __init__(self, devices: Sequence[str] | None = None, cross_device_ops: Any = None) -> None:
+        self.is_single = len(devices or ()) <= 1
 
     @contextlib.contextmanager
     def scope(self) -> Iterator[MirroredStrategy]:
@@ -117,6 +110,22 @@ class MirroredStrategy:
 
     def experimental_local_results(self, value: Any) -> tuple[Any]:
         return (value,)
+
+
+class ContribMirroredStrategy(MirroredStrategy):
+    """The same, with the devices also given by their number."""
+
+    @declare(ignores="cross_device_ops auto_shard_dataset cross_tower_ops")
+    def __init__(
+        self,
+        devices: Sequence[str] | None = None,
+        num_gpus: int | None = None,
+        num_gpus_per_worker: int | None = None,
+        cross_device_ops: Any = None,
+        auto_shard_dataset: bool = False,
+        cross_tower_ops: Any = None,
+    ) -> None:
+        self.is_single = (num_gpus or num_gpus_per_worker or len(devices or ())) <= 1
 
 
 class OneDeviceStrategy(MirroredStrategy):

@@ -190,8 +190,10 @@ def normalize_batch_in_training(
         return normalization.fused_batch_norm(x, *given, epsilon=epsilon, data_format=layout)
     moments = normalization.moments(x, axes)
     shape = [1 if axis in axes else shaping.shape(x)[axis] for axis in range(rank)]
-    spread = (None if v is None else shaping.reshape(v, shape) for v in (*moments, beta, gamma))
-    return normalization.batch_normalization(x, *spread, epsilon), *moments
+    centre, scatter, shift, scale = [
+        None if v is None else shaping.reshape(v, shape) for v in (*moments, beta, gamma)
+    ]
+    return normalization.batch_normalization(x, centre, scatter, shift, scale, epsilon), *moments
 
 
 def ctc_label_dense_to_sparse(labels: Any, label_lengths: Any) -> SparseTensor:

@@ -14,7 +14,16 @@ from tf1compat.declarations import declare
 from tf1compat.errors import unsupported
 from tf1compat.graph import nest
 from tf1compat.graph.shapes import TensorShape
-from tf1compat.library.keras import batches, by_name, configs, hdf5, phase, settings, summary
+from tf1compat.library.keras import (
+    batches,
+    by_name,
+    checkpoints,
+    configs,
+    hdf5,
+    phase,
+    settings,
+    summary,
+)
 from tf1compat.library.keras.engine import (
     KerasLayer,
     LayerCall,
@@ -153,6 +162,11 @@ class Model(Trainer):
             (print_fn or print)(line)
 
     @property
+    def _lists_layers(self) -> bool:
+        """Whether a checkpoint numbers the layers, and does not name them by attribute."""
+        return self._is_graph_network or isinstance(self, Sequential)
+
+    @property
     def _has_config(self) -> bool:
         return self._network is not None or isinstance(self, Sequential)
 
@@ -202,15 +216,11 @@ class Model(Trainer):
         if is_h5:
             hdf5.save_weights(self, filepath, overwrite)
         elif hdf5.may_write(f"{filepath}.index", overwrite):
-            from tf1compat.library.keras import checkpoints  # It is built on this module.
-
             checkpoints.save(self, os.fspath(filepath))
 
     @in_own_graph
     def load_weights(self, filepath: Any, by_name: bool = False) -> Any:
         if os.path.exists(f"{filepath}.index"):
-            from tf1compat.library.keras import checkpoints
-
             if by_name:
                 raise NotImplementedError("Only HDF5 weights can be loaded `by_name`.")
             self._awaited = None if self.built else filepath

@@ -19,7 +19,7 @@ class _Estimator:
     """Each of its parameters goes to those of `build_fn` and the model's methods that take it."""
 
     def __init__(self, build_fn: Any = None, **sk_params: Any) -> None:
-        self.build_fn, self.sk_params = build_fn, {}
+        self.build_fn, self.sk_params = build_fn, dict[str, Any]()
         self.set_params(**sk_params)
 
     def __sklearn_tags__(self) -> Any:
@@ -31,7 +31,8 @@ class _Estimator:
         return {**copy.deepcopy(self.sk_params), "build_fn": self.build_fn}
 
     def set_params(self, **params: Any) -> Self:
-        takers = (inspect.signature(each).parameters for each in (self.build_fn or self, *_METHODS))
+        functions: Any = self.build_fn or self, *_METHODS
+        takers = (inspect.signature(each).parameters for each in functions)
         if unknown := set(params).difference(*takers):
             raise ValueError(f"{min(unknown)} is not a legal parameter")
         self.sk_params.update(params)

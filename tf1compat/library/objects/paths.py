@@ -7,7 +7,6 @@ from typing import Any
 
 from tf1compat.formats import protos
 from tf1compat.library.keras.engine import KerasLayer
-from tf1compat.library.keras.models import Sequential
 from tf1compat.library.keras.optimizer import Optimizer as KerasOptimizer
 from tf1compat.library.layers.base import Layer
 from tf1compat.library.objects.module import Trackable
@@ -60,7 +59,7 @@ def _edges(owner: Any) -> Mapping[Any, Any]:
             edges: dict[str, Any] = _named_within(getattr(owner, "_scope", None), own)
             if isinstance(owner, Layer):
                 return edges
-            if isinstance(owner, Sequential) or getattr(owner, "_is_graph_network", False):
+            if getattr(owner, "_lists_layers", False):
                 edges.update(_listed_layers(owner))
             return edges | {k: v for k, v in vars(owner).items() if k not in _BOOKKEEPING}
     return vars(owner)

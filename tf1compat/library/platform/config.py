@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from tf1compat.library.naming import named
+from tf1compat.ops.naming import named
 
 _growing: dict[Any, bool] = {}
 

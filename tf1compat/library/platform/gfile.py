@@ -12,7 +12,7 @@ from typing import IO, Any, NamedTuple, Self
 
 from tf1compat import errors
 from tf1compat.formats.files import local_path, os_errors, replacing
-from tf1compat.library.naming import named
+from tf1compat.ops.naming import named
 
 
 class GFile:

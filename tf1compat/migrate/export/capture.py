@@ -14,13 +14,13 @@ import numpy as np
 from tf1compat.graph.nodes import Operation, Tensor, ancestors
 from tf1compat.library.train.external import ExternalOptimizerInterface
 from tf1compat.migrate import trees
-from tf1compat.migrate.bridge import MigrationError, session_or_default, twin
+from tf1compat.migrate.bridge import MigrationError, session_or_default
 from tf1compat.migrate.export import calls, naming
 from tf1compat.migrate.export.run import Run, derivations_in
 from tf1compat.ops.derivatives.gradients import Derivations
 from tf1compat.runtime.call import Call, fetch_key
 from tf1compat.runtime.plan import Plan
-from tf1compat.runtime.session import Session
+from tf1compat.runtime.session import Session, twin
 
 _real_run = Session.run
 

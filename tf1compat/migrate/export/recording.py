@@ -19,7 +19,7 @@ from tf1compat.graph import registry
 from tf1compat.graph.build import is_tensor
 from tf1compat.graph.folding import static_value
 from tf1compat.graph.nodes import Operation, Tensor, with_inner_ops
-from tf1compat.migrate.bridge import MigrationError, current_value, dense, twin
+from tf1compat.migrate.bridge import MigrationError, current_value, dense
 from tf1compat.migrate.draws import DRAWS
 from tf1compat.migrate.export.port import Port
 from tf1compat.migrate.export.program import Program
@@ -27,6 +27,7 @@ from tf1compat.migrate.export.run import Loss
 from tf1compat.migrate.export.shipped.arrays import change, flatten, moments, thinned
 from tf1compat.migrate.export.variables import Variables
 from tf1compat.runtime.call import Call
+from tf1compat.runtime.session import forget_plans, twin
 
 _STEPS, _MOST_LATE_STEPS = 3, 8
 _JIGGLES, _JIGGLE = 2, 3  # How many, and of how many units in the last place.
@@ -53,7 +54,7 @@ def _with_fixed_noise(session: Any, fetches: Any, feeds: Any) -> Any:
             vars(op).pop("kernel", None)
         elif op.blocks:
             op.attrs["_fixed_noise"] = True  # Code that was compiled before is not for this op.
-    session._calls = {}  # Nor is what was planned before.
+    forget_plans(session)  # Nor is what was planned before.
     return fetches
 
 

@@ -12,7 +12,11 @@ from jax import lax
 from tf1compat.errors import unsupported
 from tf1compat.graph import dtypes, nest, shapes
 from tf1compat.graph.build import convert_to_tensor
-from tf1compat.graph.evaluation import Evaluator, require
+from tf1compat.graph.evaluation import (
+    Evaluator,
+    is_tracing,
+    require,
+)
 from tf1compat.graph.folding import constant_value, is_concrete
 from tf1compat.graph.nodes import Block, Operation, Tensor, TensorLike, ancestors
 from tf1compat.graph.registry import Array
@@ -30,7 +34,7 @@ from tf1compat.ops.math import elementwise, reductions
 def _cond(op: Operation, run: Evaluator, *inputs: Array, then: Block, otherwise: Block) -> Any:
     (predicate,), captured = blocks.split_inputs(op, inputs)
     require(not predicate.ndim, f"The predicate must be a scalar, but has shape {predicate.shape}")
-    if not run.tracing or is_concrete(predicate):
+    if not is_tracing(run) or is_concrete(predicate):
         return run.call(then if predicate else otherwise, [], captured)
 
     def branch(block: Block) -> Callable[[Any], Any]:

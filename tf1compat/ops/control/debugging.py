@@ -12,7 +12,10 @@ import jax
 import numpy as np
 
 from tf1compat.graph.build import apply, is_tensor
-from tf1compat.graph.evaluation import Evaluator, require
+from tf1compat.graph.evaluation import (
+    HostEvaluator,
+    require,
+)
 from tf1compat.graph.folding import is_concrete
 from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
@@ -78,7 +81,7 @@ def Assert(condition: TensorLike, data: Any, summarize: Any = None, name: Any = 
         return op
 
 
-def _print(xp: Any, op: Operation, run: Evaluator, x: Array, data: list[Array]) -> Array:
+def _print(xp: Any, op: Operation, run: HostEvaluator, x: Array, data: list[Array]) -> Array:
     if run.is_replay:
         return x
     calls = next(run.resource(op, itertools.count))

@@ -18,7 +18,14 @@ from jax import lax
 from tf1compat.declarations import declare
 from tf1compat.graph import dtypes, nest, shapes
 from tf1compat.graph.build import constant, convert_to_tensor
-from tf1compat.graph.evaluation import Evaluator, Untraceable, require
+from tf1compat.graph.evaluation import (
+    Evaluator,
+    Tracer,
+    Untraceable,
+    as_host,
+    is_tracing,
+    require,
+)
 from tf1compat.graph.nodes import Block, Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array
 from tf1compat.graph.scopes import get_default_graph, name_scope
@@ -32,7 +39,7 @@ from tf1compat.ops.derivatives import overrides
 Captured = dict[Tensor, Any]
 
 
-def _traced_body(op: Operation, run: Evaluator, captured: Captured) -> Callable[..., Any]:
+def _traced_body(op: Operation, run: Tracer, captured: Captured) -> Callable[..., Any]:
     """The body as lax.scan takes it. Results beyond the carried ones are stacked."""
 
     def step(carry: Any, slices: Sequence[Array] = ()) -> Any:
@@ -43,7 +50,7 @@ def _traced_body(op: Operation, run: Evaluator, captured: Captured) -> Callable[
     return step
 
 
-def _first_carry(op: Operation, run: Evaluator, step: Any, values: list[Any], *slices: Any) -> Any:
+def _first_carry(op: Operation, run: Tracer, step: Any, values: list[Any], *slices: Any) -> Any:
     """A TensorArray that nothing was written to learns its shape from a trial of the body."""
     if any(isinstance(value, Blank) for value in values):
         (later, _), _ = jax.eval_shape(step, (values, run.effects(op)), slices)
@@ -55,7 +62,7 @@ def _first_carry(op: Operation, run: Evaluator, step: Any, values: list[Any], *s
 
 
 def _on_host(run: Evaluator, body: Block, params: list[Any], captured: Captured) -> list[Any]:
-    run.check_time()
+    as_host(run).check_time()
     for param, value in zip(body.params, params):
         if hasattr(value, "dtype") and not shapes.compatible(param.dims, value.shape):
             raise ValueError(
@@ -67,7 +74,7 @@ def _on_host(run: Evaluator, body: Block, params: list[Any], captured: Captured)
 
 def _while(op: Operation, run: Evaluator, *inputs: Array, test: Block, body: Block) -> Any:
     values, captured = blocks.split_inputs(op, inputs)
-    if not run.tracing:
+    if not is_tracing(run):
         while run.call(test, values, captured)[0]:
             values = _on_host(run, body, values, captured)
         return values
@@ -87,7 +94,7 @@ def _while(op: Operation, run: Evaluator, *inputs: Array, test: Block, body: Blo
 
 
 def _repeated(
-    op: Operation, run: Evaluator, values: list[Any], captured: Captured, counts: bool = False
+    op: Operation, run: Tracer, values: list[Any], captured: Captured, counts: bool = False
 ) -> Any:
     """The last values and effects. If it `counts`, the number of trips follows the values."""
     step, size = _traced_body(op, run, captured), len(values)
@@ -106,7 +113,7 @@ def _repeated(
     return run.repeat(op, trip, tested(values + [np.int64(0)] * counts, effects))[1]
 
 
-def _unwound(op: Operation, run: Evaluator, values: list[Any], captured: Captured) -> Any:
+def _unwound(op: Operation, run: Tracer, values: list[Any], captured: Captured) -> Any:
     """A loop that data ends, for a first derivative."""
     again = run.fork(op, run.effects(op)).unwatched()
     step = _traced_body(op, again, captured)
@@ -275,7 +282,7 @@ def _scan(
     lengths = {sequence.shape[0] for sequence in sequences}
     require(len(lengths) == 1, f"Sequences must have the same length, but have {[*lengths]}")
     length = lengths.pop()
-    if run.tracing:
+    if is_tracing(run):
         step = _traced_body(op, run, captured)
         slices = [jax.ShapeDtypeStruct(x.shape[1:], x.dtype) for x in sequences]
         first = _first_carry(op, run, step, values, *slices)

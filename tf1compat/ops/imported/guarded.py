@@ -9,7 +9,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import lax
 
-from tf1compat.graph.evaluation import Evaluator
+from tf1compat.graph.evaluation import Evaluator, is_tracing
 from tf1compat.graph.nodes import Block, Operation
 from tf1compat.graph.registry import Array
 from tf1compat.ops.control import blocks
@@ -17,9 +17,9 @@ from tf1compat.ops.control import blocks
 
 def _when(op: Operation, run: Evaluator, *inputs: Array, side: bool, body: Block) -> Any:
     (predicate,), captured = blocks.split_inputs(op, inputs)
-    if not run.tracing and predicate == side:
+    if not is_tracing(run) and predicate == side:
         return run.call(body, [], captured)
-    if not run.tracing:
+    if not is_tracing(run):
         return [np.zeros([n or 0 for n in t.dims or ()], t.dtype.numpy) for t in op.outputs]
 
     def taken(effects: Any) -> Any:

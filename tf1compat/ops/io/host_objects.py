@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from tf1compat.graph.evaluation import Evaluator, require
+from tf1compat.graph.evaluation import HostEvaluator, require
 from tf1compat.graph.nodes import Operation
 from tf1compat.graph.registry import Array, define
 from tf1compat.ops import rules
@@ -37,7 +37,7 @@ def shared_key(op: Operation) -> Any:
 def define_object(op_type: str, make: Any) -> None:
     """An op whose value is one object for the whole session."""
 
-    def kernel(op: Operation, run: Evaluator, *_: Array) -> Any:
+    def kernel(op: Operation, run: HostEvaluator, *_: Array) -> Any:
         first = run.resource((make, shared_key(op), "op"), lambda: op)
         for name, label in () if first == op else _SHARED.items():
             had, wanted = first.attrs.get(name), op.attrs.get(name)

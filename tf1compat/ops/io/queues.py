@@ -15,7 +15,7 @@ import numpy as np
 
 from tf1compat.errors import CancelledError, OutOfRangeError
 from tf1compat.graph import shapes
-from tf1compat.graph.evaluation import Evaluator, require
+from tf1compat.graph.evaluation import HostEvaluator, require
 from tf1compat.graph.nodes import Operation
 from tf1compat.graph.registry import Array, define
 from tf1compat.ops import rules
@@ -66,7 +66,7 @@ class Queue:
         return len(self.items) >= count + self.reserve or (self.closed and not self._offers)
 
     @contextlib.contextmanager
-    def offering(self, run: Evaluator, elements: Iterable[Element]) -> Iterator[None]:
+    def offering(self, run: HostEvaluator, elements: Iterable[Element]) -> Iterator[None]:
         """Leaving this waits until all the elements are in."""
         offer = collections.deque(elements)
         try:
@@ -86,7 +86,7 @@ class Queue:
         if offer:
             raise CancelledError.of(f"{self.label} is closed.")
 
-    def dequeue(self, run: Evaluator, count: int, or_fewer: bool = False) -> list[Element]:
+    def dequeue(self, run: HostEvaluator, count: int, or_fewer: bool = False) -> list[Element]:
         with self._filled:
             self._wanted.append(count)
             try:
@@ -158,25 +158,25 @@ class _PriorityQueue(Queue):
         return heapq.heappop(self.items)[-1]
 
 
-def _enqueue(op: Operation, run: Evaluator, queue: Queue, elements: Iterable[Element]) -> None:
+def _enqueue(op: Operation, run: HostEvaluator, queue: Queue, elements: Iterable[Element]) -> None:
     """If a dequeue of the same run is yet to make room, the wait is left to the end of the run."""
     with contextlib.ExitStack() as now:
         ending = now if op.attrs.get("waits", True) else run.unfinished
         ending.enter_context(queue.offering(run, elements))
 
 
-def _enqueue_one(op: Operation, run: Evaluator, queue: Queue, values: list[Array]) -> None:
+def _enqueue_one(op: Operation, run: HostEvaluator, queue: Queue, values: list[Array]) -> None:
     _enqueue(op, run, queue, [queue.checked(values, 0)])
 
 
-def _enqueue_many(op: Operation, run: Evaluator, queue: Queue, values: list[Array]) -> None:
+def _enqueue_many(op: Operation, run: HostEvaluator, queue: Queue, values: list[Array]) -> None:
     message = "All input tensors must have the same size in the 0th dimension."
     require(all(x.ndim and len(x) == len(values[0]) for x in values), message)
     columns = queue.checked(values, 1)
     _enqueue(op, run, queue, (batches.rows(columns, index) for index in range(len(columns[0]))))
 
 
-def _dequeue_many(op: Operation, run: Evaluator, queue: Queue, count: Array) -> Element:
+def _dequeue_many(op: Operation, run: HostEvaluator, queue: Queue, count: Array) -> Element:
     require(count >= 0, f"DequeueManyOp requested {count} < 0 elements")
     message = "DequeueMany and DequeueUpTo require the components to have specified shapes."
     require(bool(queue.dims), message)

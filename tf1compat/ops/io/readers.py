@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from tf1compat.formats import records, text
-from tf1compat.graph.evaluation import Evaluator, require
+from tf1compat.graph.evaluation import HostEvaluator, require
 from tf1compat.graph.nodes import Operation
 from tf1compat.graph.registry import Array
 from tf1compat.ops import rules
@@ -32,7 +32,7 @@ class _Reader:
         self._current: Records | None = None
         self.produced = self.completed = 0
 
-    def read(self, run: Evaluator, queue: Queue, count: int) -> list[tuple[bytes, bytes]]:
+    def read(self, run: HostEvaluator, queue: Queue, count: int) -> list[tuple[bytes, bytes]]:
         """At least one record, and none from a further file."""
         with self._lock:
             while True:
@@ -75,7 +75,7 @@ def _define_reader(op_type: str, read: Callable[[bytes, Any], Records]) -> None:
     define_object(op_type, lambda op: _Reader(op, read))
 
 
-def _read_up_to(run: Evaluator, reader: _Reader, queue: Queue, count: Array) -> list[Array]:
+def _read_up_to(run: HostEvaluator, reader: _Reader, queue: Queue, count: Array) -> list[Array]:
     found = reader.read(run, queue, int(count)) if count > 0 else []
     return list(np.array(found, object).reshape(-1, 2).T)
 

@@ -14,7 +14,11 @@ from jax import lax
 from tf1compat.formats import files
 from tf1compat.graph import dtypes, shapes
 from tf1compat.graph.build import apply
-from tf1compat.graph.evaluation import Evaluator, require
+from tf1compat.graph.evaluation import (
+    Evaluator,
+    as_host,
+    require,
+)
 from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.shapes import Dims
@@ -88,7 +92,7 @@ def _fixed_unigram(xp: Any, op: Operation, *_: Any) -> _Law:
 
 
 def _learned_unigram(xp: Any, op: Operation, run: Evaluator, true: Array) -> _Law:
-    seen = run.resource(op, lambda: np.ones(op.attrs["range_max"], np.int64))
+    seen = as_host(run).resource(op, lambda: np.ones(op.attrs["range_max"], np.int64))
     counts, totals = seen.copy(), seen.cumsum()
     rules.check_indices(np, true, len(seen), "true_classes")
     np.add.at(seen, true, 1)

@@ -9,7 +9,7 @@ import jax
 import numpy as np
 
 from tf1compat.graph.dtypes import DType
-from tf1compat.graph.evaluation import Evaluator
+from tf1compat.graph.evaluation import Evaluator, as_host
 from tf1compat.graph.nodes import Operation
 from tf1compat.graph.platforms import on_cpu
 from tf1compat.graph.registry import Array
@@ -64,7 +64,9 @@ class Stream:
 
     @classmethod
     def reserve(cls, xp: Any, op: Operation, run: Evaluator, blocks: int) -> Stream:
-        stream = cls(xp, run.own(op).read(), xp is np and not (is_seeded(op) or run.is_repeatable))
+        stream = cls(
+            xp, run.own(op).read(), xp is np and not (is_seeded(op) or as_host(run).is_repeatable)
+        )
         run.own(op).write(stream.after(blocks)._state)
         return stream
 

@@ -15,7 +15,6 @@ from tf1compat.library.contrib.slim.model import Model, channel_order
 from tf1compat.library.contrib.slim.variables import model_variable
 from tf1compat.library.keras.spatial import sizes_of
 from tf1compat.library.layers import core
-from tf1compat.library.naming import named
 from tf1compat.library.nn import convolution
 from tf1compat.library.nn.embedding import embedding_lookup
 from tf1compat.library.variables.scope import variable_scope
@@ -23,6 +22,7 @@ from tf1compat.ops.arrays import gathering, masking, shaping
 from tf1compat.ops.control import ordering
 from tf1compat.ops.math import elementwise as el
 from tf1compat.ops.math.reductions import reduce_max
+from tf1compat.ops.naming import named
 from tf1compat.ops.nn import activations
 from tf1compat.ops.sparsity.sparse import SparseTensor
 

@@ -9,11 +9,11 @@ from typing import Any
 from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import name_scope
-from tf1compat.library.naming import named
 from tf1compat.library.nn import losses as core
 from tf1compat.ops.arrays import shaping
 from tf1compat.ops.math import elementwise as el
 from tf1compat.ops.math.reductions import reduce_sum
+from tf1compat.ops.naming import named
 from tf1compat.ops.nn.normalization import moments
 
 

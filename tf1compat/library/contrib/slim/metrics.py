@@ -17,12 +17,12 @@ from tf1compat.library.metrics.totals import (
     paired,
     running_total,
 )
-from tf1compat.library.naming import named
 from tf1compat.library.nn.weighting import spread_over
 from tf1compat.ops.arrays import shaping
 from tf1compat.ops.arrays.masking import where
 from tf1compat.ops.math import elementwise as el
 from tf1compat.ops.math.reductions import reduce_sum
+from tf1compat.ops.naming import named
 from tf1compat.ops.nn.ranking import in_top_k
 
 

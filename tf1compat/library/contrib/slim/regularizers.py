@@ -9,10 +9,10 @@ from typing import Any
 from tf1compat.graph.build import constant, convert_to_tensor
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import GraphKeys, add_to_collection, get_collection, name_scope
-from tf1compat.library.naming import named
 from tf1compat.library.variables.scope import no_regularizer
 from tf1compat.ops.math import elementwise as el
 from tf1compat.ops.math.reductions import reduce_sum
+from tf1compat.ops.naming import named
 from tf1compat.ops.nn.cross_entropy import l2_loss
 
 Regularizer = Callable[[Any], Any]

@@ -14,10 +14,10 @@ from tf1compat.library.contrib.slim.layers import max_pool2d, softmax
 from tf1compat.library.contrib.slim.normalization import batch_norm
 from tf1compat.library.contrib.slim.regularizers import l2_regularizer
 from tf1compat.library.contrib.slim.weighted import conv2d
-from tf1compat.library.naming import named
 from tf1compat.library.variables.scope import variable_scope
 from tf1compat.ops.arrays import shaping
 from tf1compat.ops.math.reductions import reduce_mean
+from tf1compat.ops.naming import named
 from tf1compat.ops.nn.activations import relu
 
 _BARE: dict[str, Any] = {"normalizer_fn": None, "activation_fn": None}

@@ -12,11 +12,11 @@ from tf1compat.graph import scopes
 from tf1compat.graph.nodes import Operation
 from tf1compat.graph.scopes import GraphKeys, add_to_collection, get_collection
 from tf1compat.library.contrib.slim.arg_scope import add_arg_scope
-from tf1compat.library.naming import named
 from tf1compat.library.variables.scope import VariableScope, get_variable
 from tf1compat.library.variables.variable import Variable
 from tf1compat.ops.arrays import sources
 from tf1compat.ops.control import ordering
+from tf1compat.ops.naming import named
 
 
 @add_arg_scope

@@ -10,9 +10,9 @@ from tf1compat.library.contrib.slim.arg_scope import arg_scope
 from tf1compat.library.contrib.slim.layers import dropout, max_pool2d, repeat
 from tf1compat.library.contrib.slim.regularizers import l2_regularizer
 from tf1compat.library.contrib.slim.weighted import conv2d, fully_connected
-from tf1compat.library.naming import named
 from tf1compat.library.variables.scope import variable_scope
 from tf1compat.ops.arrays import shaping
+from tf1compat.ops.naming import named
 
 
 def vgg_arg_scope(weight_decay: float = 0.0005) -> Any:

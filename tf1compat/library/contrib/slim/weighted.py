@@ -14,9 +14,9 @@ from tf1compat.library.contrib.slim.arg_scope import add_arg_scope
 from tf1compat.library.contrib.slim.initializers import xavier_initializer
 from tf1compat.library.contrib.slim.model import Model, channel_order
 from tf1compat.library.layers import core
-from tf1compat.library.naming import named
 from tf1compat.library.variables.initializers import Zeros
 from tf1compat.library.variables.scope import variable_scope
+from tf1compat.ops.naming import named
 from tf1compat.ops.nn import activations
 
 _XAVIER, _ZEROS = xavier_initializer(), Zeros()
