@@ -56,7 +56,7 @@ def fold(tensor: Tensor, known: dict[Tensor, Any]) -> np.ndarray | None:
         elif needed := _next_input(op, known):
             pending += needed
         else:
-            for output, value in zip(op.outputs, _evaluate(op, known)):
+            for output, value in zip(op.products, [*_evaluate(op, known), None]):
                 known.setdefault(output, value)
     return known[tensor] if is_concrete(known[tensor]) else None
 

@@ -6,7 +6,6 @@ import ast
 import contextlib
 import functools
 import inspect
-import linecache
 import os
 import sys
 import sysconfig
@@ -18,6 +17,7 @@ from unittest import mock
 
 from tf1compat import errors
 from tf1compat.graph.nodes import Operation
+from tf1compat.migrate.export import settings, syntax
 
 _LIBRARIES = (
     "<frozen",
@@ -46,18 +46,9 @@ def path_of(op: Operation) -> tuple[Invocation, ...]:
 
 
 @functools.cache
-def syntax_of(file: str) -> list[ast.AST]:
-    """All nodes, outer ones first. A Python 2 file has none that we can read."""
-    try:
-        return [*ast.walk(ast.parse("".join(linecache.getlines(file))))]
-    except SyntaxError:
-        return []
-
-
-@functools.cache
 def _loops_around(file: str, first: int, line: int) -> list[tuple[int, list[str]]]:
     """The line and the variables of each `for` of the function that starts at `first`."""
-    loops = (node for node in syntax_of(file) if isinstance(node, ast.For))
+    loops = (node for node in syntax.nodes_of(file) if isinstance(node, ast.For))
     return [
         (loop.lineno, [x.id for x in ast.walk(loop.target) if isinstance(x, ast.Name)])
         for loop in loops
@@ -86,14 +77,17 @@ def _invocations(frame: FrameType, known: dict[Any, Invocation]) -> Iterator[Inv
 
 @contextlib.contextmanager
 def noted() -> Iterator[None]:
-    """While this lasts, new ops get their paths."""
-    build, known = Operation.__init__, dict[Any, Invocation]()
+    """While this lasts, new ops get their paths, and constants their settings."""
+    build, known, tracer = Operation.__init__, dict[Any, Invocation](), settings.Tracer()
 
     def build_and_note(op: Operation, *arguments: Any) -> None:
         build(op, *arguments)
-        frames, frame = [], sys._getframe()
+        frames: list[FrameType] = []
+        ours, frame = [], sys._getframe()
         while frame.f_back and (frame := frame.f_back):
             frames += [frame] * (not frame.f_code.co_filename.startswith(_LIBRARIES))
+            ours += [frame] * (not frames)
+        tracer.note(op, ours, frames)
         path = (each for frame in frames[::-1] for each in _invocations(frame, known))
         op.graph.attachment(Paths)[op] = tuple(path)
 

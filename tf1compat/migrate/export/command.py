@@ -13,7 +13,8 @@ from pathlib import Path
 from tf1compat.errors import OpError
 from tf1compat.launcher import program
 from tf1compat.migrate.bridge import MigrationError
-from tf1compat.migrate.export import capture, graph_files, naming, project
+from tf1compat.migrate.export import capture, graph_files, project
+from tf1compat.migrate.export.identifiers import identifier
 from tf1compat.migrate.export.run import Run
 
 
@@ -86,6 +87,6 @@ def export(options: argparse.Namespace, command: Sequence[str]) -> None:
         write_and_leave(runs)
     if options.checkpoint or (options.feed and not options.fetch):
         raise MigrationError("With a script, --feed needs --fetch, and --checkpoint has no use.")
-    chosen = {number: name and naming.identifier(name) for number, name in options.run}
+    chosen = {number: name and identifier(name) for number, name in options.run}
     watcher = capture.Watcher(write_and_leave, chosen, options.all or options.list)
     watcher.watch(lambda: program.run(command[0], command[1:], module=options.module))

@@ -8,7 +8,9 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from tf1compat.migrate.export import naming, rolling, sizes, values
+from tf1compat.migrate.export import rolling, sizes, values
+from tf1compat.migrate.export.dicts import Path
+from tf1compat.migrate.export.identifiers import identifier, variants
 from tf1compat.migrate.export.values import ALIAS, Value, code, literal, walk
 
 _MAKERS = ("jnp.zeros(", "jnp.ones(", "jnp.full(", "jax.random.", "truncated_normal(")
@@ -89,13 +91,21 @@ def count_draws(roots: Sequence[Value], subkeys: Collection[Value]) -> int:
     return len(set(subkeys).intersection(walk(roots, is_unsure)))
 
 
+def is_fixed_dropout(value: Value) -> bool:
+    return value.form.startswith("dropout(") and value.args[2].constant is not None
+
+
+def is_training_batch_norm(value: Value) -> bool:
+    return value.form.startswith("batch_norm(") and value.args[3].form == "True"
+
+
 def with_switch(result: Value, training: Value, is_averaged: bool) -> Value:
     """Dropout, and batch norm if its averages are kept, as layers that act only in training."""
 
     def switched(value: Value) -> Value:
-        if value.form.startswith("dropout(") and value.args[2].constant is not None:
+        if is_fixed_dropout(value):
             form, args = f"{value.form[:-1]}, training=_{len(value.args)})", (*value.args, training)
-        elif is_averaged and value.form.startswith("batch_norm(") and value.args[3].form == "True":
+        elif is_averaged and is_training_batch_norm(value):
             form, args = value.form, (*value.args[:3], training, *value.args[4:])
         else:
             return value
@@ -119,6 +129,38 @@ def number_keys(roots: Sequence[Value]) -> None:
             subkeys[0].form, subkeys[0].args, subkeys[0].index = ALIAS, (key,), None
 
 
+def gather_penalties(roots: Sequence[Value], params: Value, paths: Collection[Path]) -> list[Value]:
+    """A sum with the same term for every weight of some name, as a sum over those weights."""
+    weight = values.given("local", "w")
+
+    def gathered(total: Value) -> Value:
+        alike: dict[Value, dict[Value, Path]] = defaultdict(dict)
+        is_plain = total.form.startswith("sum([") and total.form.count(",") == len(total.args)
+        for term in total.args if is_plain else ():
+            used = walk([term], lambda value: isinstance(value.index, str))
+            sources = [v for v in used if v.role or isinstance(v.index, str)]
+            if len(sources) == 1 and values.place(sources[0])[0] is params:
+                (body,) = values.rewrite([term], {sources[0]: weight})
+                rule = next((rule for rule in alike if values.same(rule, body)), body)
+                alike[rule][term] = values.place(sources[0])[1]
+        for rule, terms in alike.items():
+            names = dict.fromkeys(path[-1] for path in terms.values())
+            if len(terms) > 2 and sorted(terms.values()) == sorted(
+                p for p in paths if p[-1] in names
+            ):
+                for value in walk([rule], lambda value: value is weight):
+                    value.name, value.path = value.name * bool(value.role), total.path
+                each = values.function("penalty", [weight], rule)
+                leaves = f"leaves_named({params}, [{values.listed(names)}])"
+                rest = [term for term in total.args if term not in terms]
+                penalty = code(f"sum(map({each}, {leaves}))", name="regularization", dims=())
+                new = code(" + ".join(map(format, [*rest, penalty])))
+                return dataclasses.replace(total, form=new.form, args=new.args)
+        return total
+
+    return values.rewrite(roots, {}, gathered)
+
+
 def give_layers_lines(roots: Sequence[Value]) -> None:
     learned = values.depends(roots, lambda value: value.role == "params")
     for value in walk(roots):
@@ -137,7 +179,7 @@ def file_constants(roots: Sequence[Value]) -> dict[str, np.ndarray]:
     filed: dict[str, np.ndarray] = {}
     for value in walk(roots):
         if value.role == "constant":
-            name = next(naming.variants(naming.identifier(value.name or value.hint), filed))
+            name = next(variants(identifier(value.name or value.hint), filed))
             filed[name], value.form, value.name = value.constant, f"CONSTANTS[{name!r}]", ""
     return filed
 

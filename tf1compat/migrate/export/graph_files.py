@@ -21,6 +21,7 @@ from tf1compat.library.variables.variable import Variable
 from tf1compat.migrate import inspection, trees
 from tf1compat.migrate.bridge import MigrationError
 from tf1compat.migrate.export import calls, capture, naming
+from tf1compat.migrate.export.identifiers import identifier
 from tf1compat.migrate.export.run import Run
 from tf1compat.runtime.plan import Plan
 from tf1compat.runtime.session import Session
@@ -173,5 +174,5 @@ def runs_of(path: str, feeds: Sequence[str], fetches: Sequence[str], checkpoint:
         results = named(listed[key].outputs)
         if (identity := frozenset(results.values())) not in runs:
             runs[identity] = _run(session, named(listed[key].inputs), results, shapes)
-            runs[identity].label = naming.identifier(key)
+            runs[identity].label = identifier(key)
     return [*runs.values()]

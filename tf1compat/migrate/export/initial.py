@@ -48,7 +48,9 @@ def _with_slots(leaves: dict[Path, Value], run: Any) -> Value | None:
         return None
     each = f"lambda p: dict.fromkeys({values.literal(names)}, jnp.zeros_like(p))"
     zeros = values.code(f"jax.tree.map({each}, {run.params.root})", name="slots")
-    return values.code(f"{run.state.display(rest, None)} | {zeros}") if rest else zeros
+    others = run.state.display(rest, None)
+    others.name = "state"
+    return values.code(f"{others} | {zeros}") if rest else zeros
 
 
 def define(run: Any, variables: Variables) -> tuple[list[Definition], set[str]]:

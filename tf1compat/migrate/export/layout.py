@@ -28,6 +28,7 @@ class Definition:
     params: list[Value]
     result: Value
     is_jitted: bool = False
+    is_update: bool = False  # An optimizer's, whose code for each variable is no layer.
 
 
 def define(name: str, result: Value, *always: Value) -> Definition:
@@ -53,8 +54,13 @@ def _weights(roots: Sequence[Value]) -> dict[Value, frozenset[Value]]:
     return values.depends(roots, is_whole)
 
 
-def prediction(roots: Sequence[Value], is_trained: Callable[[Value], bool]) -> Value | None:
-    """The last layer that all the trained weights bear on, and the activation after it."""
+def prediction(
+    roots: Sequence[Value], is_trained: Callable[[Value], bool], shared: Collection[Value]
+) -> Value | None:
+    """The last layer that all the trained weights bear on, and the activation after it.
+
+    It stops before an activation where other runs go their own way, which is at those `shared`.
+    """
     every, used = _weights(roots), values.consumers(roots)
     weights = {value: frozenset(filter(is_trained, found)) for value, found in every.items()}
     data = values.depends(roots, lambda value: value.role in ("input", "key"))
@@ -72,9 +78,11 @@ def prediction(roots: Sequence[Value], is_trained: Callable[[Value], bool]) -> V
         users = [user for user in used[best] if not user.is_python]
         after = [user for user in users if user.form.startswith(_FINISHING)]
         after = [user for user in after if all(x.is_python for x in user.args if x is not best)]
+        # A graph convolution ends by mixing the rows, with a matrix that earlier layers use too.
+        after += [u for u in users if u.form.startswith("sparse_matmul(") and data[u] == data[best]]
         if len(users) != 1 or not after or after[0].tensor is None or after[0] not in found:
             return best
-        if best.name and not after[0].name:
+        if best in shared or (best.name and not after[0].name):
             return best
         best = after[0]
 

@@ -19,10 +19,13 @@ from tf1compat.graph.shapes import Dims
 from tf1compat.migrate.bridge import MigrationError
 from tf1compat.migrate.export import calls, naming, sizes, values
 from tf1compat.migrate.export.emitters import EMITTERS, Unwritable, patterns
+from tf1compat.migrate.export.settings import Settings
 from tf1compat.migrate.export.values import Value, code
 from tf1compat.runtime.plan import Plan
 
 _LARGEST_FOLDED = 64  # Elements. Beyond that, the expression says more than its value.
+_FORMULAS = {"Add": "{} + {}", "AddV2": "{} + {}", "Sub": "{} - {}", "Mul": "{} * {}"}
+_FORMULAS |= {"RealDiv": "{} / {}", "Neg": "-{}", "Cast": "{}", "Identity": "{}"}
 
 
 class _StandIn(folding.StandIn):
@@ -50,12 +53,20 @@ def _folded(op: Operation, inputs: list[Value]) -> list[Value] | None:
     is_small = all((shapes.count(t.dims) or 0) <= _LARGEST_FOLDED for t in op.outputs)
     if not rule.foldable or any(x is None for x in arrays) or not (is_small or not inputs):
         return None
+    formula = op.graph.attachment(Settings).get(op)
+    if any(value.is_setting for value in inputs):
+        if op.type not in _FORMULAS or op.outputs[0].dims or not op.outputs[0].dtype.is_floating:
+            return None
+        formula = _FORMULAS[op.type].format(*(f"({value.form})" for value in inputs))
     if op.type in ("Add", "AddV2", "Sub") and arrays[0].dtype == np.float32:
         arrays = [x.astype(str).astype(float) for x in arrays]  # So that 1 - 0.9 is 0.1.
     assert rule.kernel is not None
     with np.errstate(all="ignore"):
         results = folding.typed(op, registry.call(rule.kernel, op, arrays, xp=np, run=None), np)
-    return [values.constant(np.asarray(result)) for result in results]
+    found = [values.constant(np.asarray(result)) for result in results]
+    if formula:
+        found[0].form = formula
+    return found
 
 
 class Lowering:
@@ -83,6 +94,10 @@ class Lowering:
     def sample(self, tensor: Tensor) -> np.ndarray | None:
         """What an input, or a function of inputs alone, was in the run."""
         return None
+
+    def argument_name(self, tensor: Tensor) -> str:
+        """What the first of the script's functions to get it calls it."""
+        return ""
 
     def _instead(self, tensor: Tensor, problem: Exception) -> Value:
         return Value("PROBLEM", problem=problem)

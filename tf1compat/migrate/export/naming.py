@@ -3,53 +3,24 @@
 from __future__ import annotations
 
 import ast
-import builtins
-import functools
-import itertools
-import keyword
 import re
 import sys
 import types
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from tf1compat.graph.nodes import Operation, Tensor
+from tf1compat.graph.nodes import Operation, Tensor, with_inner_ops
 from tf1compat.library.variables.variable import Variable
 from tf1compat.migrate.bridge import MigrationError
-from tf1compat.migrate.export import calls
+from tf1compat.migrate.export import calls, syntax
+from tf1compat.migrate.export.identifiers import identifier
 
-_DEEPEST, _WIDEST, _LONGEST = 3, 64, 30
-# The last two are np.savez's own keywords.
-_UNUSABLE = {*keyword.kwlist, *dir(builtins), "l", "self", "file", "allow_pickle"}
-
-
-def identifier(text: str) -> str:
-    """Any text as a plain name in snake case."""
-    words = re.findall(r"[a-z0-9]+", re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", "_", text).lower())
-    while len(words) > 1 and len("_".join(words)) > _LONGEST:
-        del words[0]
-    name = "_".join(words)[:_LONGEST] or "x"
-    return f"x_{name}" if name[0].isdigit() else f"{name}_" if name in _UNUSABLE else name
-
-
-def variants(name: str, taken: Collection[str]) -> Iterator[str]:
-    numbered = (f"{name.rstrip('_')}_{number}" for number in itertools.count(2))
-    return (name for name in itertools.chain([name], numbered) if name not in taken)
-
-
-@functools.cache
-def _statements(file: str) -> dict[int, ast.stmt]:
-    """The innermost statement on each line."""
-    found: dict[int, ast.stmt] = {}
-    for node in (node for node in calls.syntax_of(file) if isinstance(node, ast.stmt)):
-        for line in range(node.lineno, (node.end_lineno or 0) + 1):
-            is_shared = line in found and not hasattr(found[line], "body")  # After a semicolon.
-            found[line] = ast.Pass() if is_shared else node
-    return found
+_DEEPEST, _WIDEST = 3, 64
+_HOLDERS = re.compile(r"placeholders?|phs?|inputs|features")
 
 
 def statement_of(op: Operation) -> Any:
-    return _statements(op.source.file).get(op.source.number, op.source)
+    return syntax.statement_at(op.source.file, op.source.number) or op.source
 
 
 def assigned_name(op: Operation) -> str:
@@ -127,7 +98,9 @@ class Names:
             level = [pair for found in reversed(things.values()) for pair in _contents(*found)]
         self._arguments = [
             argument
-            for each in dict.fromkeys(each for op in ops for each in calls.path_of(op))
+            for each in dict.fromkeys(
+                each for op in with_inner_ops(ops) for each in calls.path_of(op)
+            )
             for argument in each.arguments.items()
             if each.is_function
         ]
@@ -139,6 +112,10 @@ class Names:
         for name, tensor in named.items():
             if isinstance(name, str) and isinstance(tensor, Tensor):
                 self._paths[tensor] = (identifier(name),)
+
+    def follow(self, earlier: Names) -> None:
+        """An input keeps the name that it has in an earlier run."""
+        self._paths |= {t: path for t, path in earlier._paths.items() if not t.op.inputs}
 
     def _note(self, tensor: Tensor, path: tuple[str, ...]) -> None:
         path = (path[0].strip("_"), *path[1:])
@@ -155,7 +132,7 @@ class Names:
         path = self._paths.get(tensor, ())
         return "" if any(map(str.isdigit, path)) else "_".join(path)
 
-    def _as_argument(self, tensor: Tensor) -> tuple[str, ...]:
+    def as_argument(self, tensor: Tensor) -> tuple[str, ...]:
         """How the first function to get it knew it. For an Estimator, that is a feature's name."""
         for name, argument in self._arguments:
             parts = _contents(argument, ()) if isinstance(argument, dict) else ()
@@ -167,14 +144,18 @@ class Names:
     def of_input(self, tensor: Tensor) -> str:
         own = re.sub(r"^Placeholder\w*", "", tensor.op.name.rpartition("/")[2])
         is_declared = tensor.op.type.startswith("Placeholder")
-        path = self._paths.get(tensor) or (() if is_declared else self._as_argument(tensor))
+        path = self._paths.get(tensor) or (() if is_declared else self.as_argument(tensor))
+        if len(path) > 1 and _HOLDERS.fullmatch(path[0]) and path[1].isidentifier():
+            path = path if path[1] in ("indices", "values", "shape") else path[1:]
         return identifier("_".join(path) or assigned_name(tensor.op) or own or "x")
 
     def of_variable(self, variable: Operation) -> str:
         """What the program calls a variable that TensorFlow knows only as `Variable_3`."""
         if not re.fullmatch(r"(.*/)?Variable(_\d+)?", variable.name):
             return ""
-        return self.of_result(variable.outputs[0]) or assigned_name(variable)
+        own = self.of_result(variable.outputs[0]) or assigned_name(variable)
+        others = (op for op in variable.graph.get_operations() if op.type == variable.type)
+        return own * (sum(op.source == variable.source for op in others) == 1)
 
     def of_run(self, fetched: Sequence[Operation]) -> str:
         """An Estimator's mode, or else the name of the first fetch."""

@@ -104,7 +104,10 @@ def _settings(step: Step) -> dict[str, Value]:
         if not isinstance(value, Value):
             found.update({keyword: literal(value)} if value != default else {})
         elif (
-            value.constant is None or default is None or value.constant != value.dtype.type(default)
+            value.constant is None
+            or value.is_setting
+            or default is None
+            or value.constant != value.dtype.type(default)
         ):
             found[keyword] = value
     if step.rule.endswith("RMSProp"):

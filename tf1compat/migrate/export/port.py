@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from tf1compat.migrate.bridge import MigrationError
-from tf1compat.migrate.export import finishing, initial, naming, shipping
+from tf1compat.migrate.export import finishing, initial, shipping
+from tf1compat.migrate.export.identifiers import variants
 from tf1compat.migrate.export.program import Program
 from tf1compat.migrate.export.run import Run
 from tf1compat.migrate.export.structure import functions
 from tf1compat.migrate.export.variables import Variables
 
-_USUAL = ("params", "state", "key", "keys", "layer", "i", "optimizer", "training")
+_USUAL = ("params", "state", "key", "keys", "layer", "i", "optimizer", "training", "config")
 
 
 class Port:
@@ -23,9 +24,12 @@ class Port:
         self.programs: list[Program] = []
         taken = {"train", "forward", "loss"}
         for run in runs:
-            label = next(naming.variants(run.name or run.label, taken)) if self.programs else ""
+            label = next(variants(run.name or run.label, taken)) if self.programs else ""
             taken.add(label)
+            run.names.follow(runs[0].names)
             self.programs.append(Program(run, self.variables, label))
+        for program in self.programs:
+            program.define(self.programs[0], self.programs[1:])
         self.is_wide = any(program.lowered.is_wide for program in self.programs)
         self.initializers, self.copied = initial.define(self.programs[0].lowered, self.variables)
         own = [each for program in self.programs for each in program.definitions]

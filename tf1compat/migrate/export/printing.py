@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from tf1compat.migrate.export import naming
+from tf1compat.migrate.export.identifiers import identifier, variants
 from tf1compat.migrate.export.values import (
     DEF,
     LOOP,
@@ -215,7 +215,7 @@ class Body:
             return
         inherited = (arg.hint for arg in self._inlined(value) if arg not in self.names and arg.op)
         wish = value.name or value.hint or next(filter(None, inherited), "value")
-        self.names[value] = naming.identifier(wish)
+        self.names[value] = identifier(wish)
 
     def _fits_a_lambda(self, value: Value) -> bool:
         lines = self._nested(value).statements("")
@@ -263,8 +263,8 @@ class Body:
 
     def _bind(self, value: Value, position: int) -> str:
         """A name is free again once its value has been used for the last time."""
-        wish = self.names.get(value) or naming.identifier(value.name or value.hint or "x")
-        for name in naming.variants(wish, self.reserved):
+        wish = self.names.get(value) or identifier(value.name or value.hint or "x")
+        for name in variants(wish, self.reserved):
             holder = self.holders.get(name, value)
             if holder is value or (holder and self.last_use.get(holder, -1) <= position):
                 self.names[value], self.holders[name] = name, value

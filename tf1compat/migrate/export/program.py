@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from tf1compat.graph.nodes import Operation, Tensor
+from tf1compat.graph.nodes import Operation, Tensor, ancestors
 from tf1compat.migrate.bridge import MigrationError
 from tf1compat.migrate.export import finishing, layout, naming, optimizers, rolling, values
+from tf1compat.migrate.export.identifiers import identifier, variants
 from tf1compat.migrate.export.layout import Definition
 from tf1compat.migrate.export.run import Loss, LoweredRun, Run
-from tf1compat.migrate.export.structure import rules
+from tf1compat.migrate.export.structure import rules, sharing
 from tf1compat.migrate.export.values import Value, bundle, code, given, literal, walk
 from tf1compat.migrate.export.variables import Variables
 
@@ -27,6 +28,7 @@ class Program:
         self.losses: dict[str, Loss | Tensor] = {}  # By the name of their functions.
         self.predicted: list[Tensor | None] = []  # For each result of `forward`.
         self.left_out: list[Exception] = []
+        self._network: list[Value] = []  # The results of `forward`, as the run computes them.
         self._opt_state = given("opt_state", "opt_state")
         self.optimizers, params = optimizers.resolve(lowered, self._opt_state, self.prefix)
         changed = [v for v in lowered.state.paths if lowered.current[v] is not lowered.first[v]]
@@ -39,8 +41,14 @@ class Program:
             self.roots |= {path: lowered.current[v] for v, path in lowered.params.paths.items()}
         self.outputs = self._outputs()
         self._finish()
+
+    def define(self, first: Program, others: Sequence[Program]) -> None:
+        """Divide it into functions. Begin with `first`, since others call its `forward`."""
+        lowered, run, label = self.lowered, self.lowered.run, self.prefix[:-1]
+        if first is not self and not lowered.losses:
+            self._call_forward_of(first)
         if self.trains or lowered.losses:
-            self._define_losses()
+            self._define_losses(others if first is self else ())
         if self.trains:
             self._define_step(run.name or f"{label or 'train'}_step")
         elif not lowered.losses:
@@ -70,7 +78,7 @@ class Program:
                 self.left_out += problems
             elif not self.trains or (is_news and not lowered.variable_of(tensor)):
                 wish = value.name or naming.assigned_name(tensor.op) or value.hint
-                named[next(naming.variants(naming.identifier(wish), named))] = tensor
+                named[next(variants(identifier(wish), named))] = tensor
                 self.roots[tensor] = value
         if not named and not self.trains and not lowered.losses:
             raise self.left_out[0] if self.left_out else MigrationError("The run computes nothing.")
@@ -80,6 +88,11 @@ class Program:
         lowered = self.lowered
         finishing.raise_problems([*self.roots.values()])
         live = set(walk(self.roots.values()))
+        drawn = {op for op, key in lowered.subkeys.items() if key in live}
+        for tensor, reason in lowered.reasons.items():
+            # As an input, it would not follow a draw that the port makes for itself.
+            if lowered.inputs[tensor] in live and not drawn.isdisjoint(ancestors([tensor.op])):
+                raise reason
         self._wanted = {loss: {loss.grads: (lowered.params.root,) * 2} for loss in lowered.losses}
         probes = {}
         for loss in lowered.losses:
@@ -93,6 +106,8 @@ class Program:
         plain = [key for op, key in lowered.subkeys.items() if not (op.block or op.blocks)]
         self.draws = finishing.count_draws([*self.roots.values()], plain)
         self._change(rolling.roll)
+        paths = lowered.params.paths.values()
+        self._change(lambda roots: finishing.gather_penalties(roots, lowered.params.root, paths))
         weights = {variable.outputs[0].dims for variable in lowered.names}
         self._change(lambda roots: finishing.open_batch_size(roots, weights))
         self._change(finishing.simplify)
@@ -102,14 +117,14 @@ class Program:
         everything, params = [*self.roots.values()], self.lowered.params.root
         is_inner = self.trains or bool(self.lowered.losses)
         if is_inner:
-            results = layout.with_extras(results, everything)
+            self._network = results = layout.with_extras(results, everything)
         whole = bundle(results)
         has_a_flag = any(
             v.role == "input" and v.is_python and v.dtype == bool for v in walk([whole])
         )
         if is_inner and not has_a_flag:
             taken = {value.name for value in self.lowered.inputs.values()}
-            switch = given("switch", next(naming.variants("training", taken)), is_python=True)
+            switch = given("switch", next(variants("training", taken)), is_python=True)
             whole = finishing.with_switch(whole, switch, "state" in self.roots)
             self.switch = switch if switch in walk([whole]) else None
         self.forward = forward = layout.define(name, whole, params)
@@ -149,21 +164,55 @@ class Program:
         self.roots["state"].name = "new_state"
         return [self.roots["state"]]
 
-    def _define_losses(self) -> None:
+    def _shared_with(self, others: Sequence[Program]) -> set[Value]:
+        meanings, roots = sharing.Meanings(), [*self.roots.values()]
+        mine = [meanings.of(roots, is_off) for is_off in (False, True)]
+        theirs = [meanings.of([*each.roots.values()]) for each in others if not each.lowered.losses]
+        return {value for a in mine for b in theirs for value in sharing.last_in_common(a, b)}
+
+    def _call_forward_of(self, first: Program) -> None:
+        """In the place of this run's own copy of the network, if it needs only the result."""
+        if not (first.forward and first._network):
+            return
+        meanings, roots, lowered = sharing.Meanings(), [*self.roots.values()], self.lowered
+        mine, network = meanings.of(roots), first._network[0]
+        for is_off in (False, True)[: 1 + bool(first.switch)]:
+            meaning = meanings.of([network], is_off)[network]
+            copies = [value for value in mine if mine[value] == meaning]
+            if len(copies) != 1 or len(layout.with_extras(copies, roots)) > 1:
+                continue
+            (copy,), behind = copies, walk(copies)
+            draws = {value for value in behind if value.form == "SUBKEY"}
+            if not draws.isdisjoint(walk(roots, copies.__contains__)):
+                continue
+            at_hand = {value.name: value for value in behind if value.role}
+            unused = Value("jax.random.key(0)", hint="unused_key")
+            at_hand["key"] = Value("SUBKEY", (lowered.key,)) if draws else unused
+            wanted = [p.name for p in first.forward.params if p.role not in ("nudge", "switch")]
+            if at_hand.keys() >= {*wanted}:
+                arguments = values.listed(at_hand[name] for name in wanted)
+                arguments += f"{first.switch.name}=True" if first.switch and not is_off else ""
+                call = code(f"{first.forward.name}({arguments})", serial=copy.serial)
+                self._replace(layout.received(call, [copy, *first._network[1:]]))
+                return
+
+    def _define_losses(self, others: Sequence[Program]) -> None:
         lowered, roots = self.lowered, self.roots
         scalars = [t for t in self.outputs.values() if roots[t].dims == () and t.dtype.is_floating]
         losses: list[Any] = lowered.losses or scalars[:1]
         behind = [roots[losses[0]]] if lowered.losses else [*roots.values()]
-        if not self.prefix and (found := layout.prediction(behind, self._is_trained)) is not None:
-            self._define_forward("forward", [found, *self._state_from(found)])
+        if not self.prefix:
+            found = layout.prediction(behind, self._is_trained, self._shared_with(others))
+            if found is not None:
+                self._define_forward("forward", [found, *self._state_from(found)])
         changes: dict[Value, Value] = {}
         totals = [self.roots[loss] for loss in losses]
         for loss in losses:
-            value, others = self.roots[loss], [v for k, v in self.roots.items() if k not in losses]
-            label = naming.identifier(value.name or "loss") if len(losses) > 1 else "loss"
-            name = next(naming.variants(f"{self.prefix}{label}_fn", self.losses))
+            value, rest = self.roots[loss], [v for k, v in self.roots.items() if k not in losses]
+            label = identifier(value.name or "loss") if len(losses) > 1 else "loss"
+            name = next(variants(f"{self.prefix}{label}_fn", self.losses))
             value.name = value.name or "loss"
-            results = [value] if changes else layout.with_extras([value], others, totals)
+            results = [value] if changes else layout.with_extras([value], rest, totals)
             wanted = {
                 gradient: (param, self.roots.get(gradient, argument))
                 for gradient, (param, argument) in self._wanted.get(loss, {}).items()
@@ -192,12 +241,12 @@ class Program:
         reported = {name: roots[tensor] for name, tensor in self.outputs.items()}
         for loss in lowered.losses:
             if roots[loss] not in reported.values():
-                name = next(naming.variants(naming.identifier(roots[loss].name), reported))
+                name = next(variants(identifier(roots[loss].name), reported))
                 reported[name] = roots[loss]
         entries = ", ".join(f"{literal(name)}: {value}" for name, value in reported.items())
         outputs = (
             [code(f"{{{entries}}}", hint="outputs")] if len(reported) > 1 else reported.values()
         )
         step = layout.define(title, bundle([*carried.values(), *outputs]), *carried)
-        step.is_jitted = True
+        step.is_jitted, step.is_update = True, roots["params"] is not lowered.params.root
         self.definitions.append(step)

@@ -13,6 +13,7 @@ from tf1compat.graph.signatures import signature_of
 from tf1compat.migrate.bridge import MigrationError
 from tf1compat.migrate.export import naming, sizes, values
 from tf1compat.migrate.export.dicts import Dicts
+from tf1compat.migrate.export.identifiers import variants
 from tf1compat.migrate.export.lowering import Lowering
 from tf1compat.migrate.export.values import Value, code, given
 from tf1compat.migrate.export.variables import Variables
@@ -138,6 +139,9 @@ class LoweredRun(Lowering):
             return None
         return np.asarray(self.run.session.run(tensor, self.run.feeds))
 
+    def argument_name(self, tensor: Tensor) -> str:
+        return "_".join(self.run.names.as_argument(tensor))
+
     def _input(self, tensor: Tensor, sample: Any) -> Value:
         if tensor.dtype.on_host:
             problem = MigrationError.at(tensor.op, "gives strings, which JAX does not have.")
@@ -148,7 +152,7 @@ class LoweredRun(Lowering):
             dims and np.ndim(sample) == 1 and tensor in self._deciding and _is_a_shape(tensor)
         )
         taken = {"params", "state", "key", "opt_state", *(x.name for x in self.inputs.values())}
-        name = next(naming.variants(self.run.names.of_input(tensor), taken))
+        name = next(variants(self.run.names.of_input(tensor), taken))
         facts = {"dims": dims, "dtype": tensor.dtype.numpy, "tensor": tensor}
         self.inputs[tensor] = value = given("input", name, is_python=is_static, **facts)
         self.opaque.add(tensor)
@@ -177,7 +181,7 @@ class LoweredRun(Lowering):
             return self._gradient(tensor, value)
         if tensor in self.targets and not value.problem:
             value = self.described(values.alias(values.array(value)), tensor, value.dims)
-        is_plain = not (value.role == "input" or isinstance(value.index, str))
+        is_plain = not (value.role == "input" or isinstance(value.index, str) or value.is_setting)
         if is_plain:
             value.name = (
                 self.run.names.of_result(tensor) or value.name or naming.result_name(tensor)

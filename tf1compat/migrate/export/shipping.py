@@ -6,10 +6,16 @@ import ast
 import functools
 from importlib import resources
 
+from tf1compat.migrate.export.syntax import names_in
+
 _UNTYPED = "# mypy: ignore-errors\n\n"
 # Each name that a model may import, in ruff's groups and order.
 IMPORTS = [
-    {"partial": "from functools import partial", "Path": "from pathlib import Path"},
+    {
+        "dataclass": "from dataclasses import dataclass",
+        "partial": "from functools import partial",
+        "Path": "from pathlib import Path",
+    },
     {
         "jax": "import jax",
         "jnp": "import jax.numpy as jnp",
@@ -23,10 +29,6 @@ IMPORTS = [
 def shipped(name: str) -> str:
     file = resources.files(f"{__package__}.shipped") / name
     return file.read_text("utf-8").replace(_UNTYPED, "")
-
-
-def names_in(tree: ast.AST) -> set[str]:
-    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
 @functools.cache

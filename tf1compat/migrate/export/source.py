@@ -10,7 +10,9 @@ from tf1compat.migrate.export import printing, values
 from tf1compat.migrate.export.layout import Definition
 from tf1compat.migrate.export.port import Port
 from tf1compat.migrate.export.program import Program
-from tf1compat.migrate.export.shipping import IMPORTS, helpers, names_in
+from tf1compat.migrate.export.settings import Settings
+from tf1compat.migrate.export.shipping import IMPORTS, helpers
+from tf1compat.migrate.export.syntax import names_in
 from tf1compat.migrate.export.values import Value, code, literal
 
 _CONSTANTS = """with np.load(Path(__file__).with_name("constants.npz")) as file:
@@ -64,6 +66,16 @@ def _decorator(definition: Definition, program: Program, lines: printing.Body) -
     )
 
 
+def _config(port: Port, source: str) -> list[str]:
+    nodes = (x for x in ast.walk(ast.parse(source)) if isinstance(x, ast.Attribute))
+    used = {node.attr for node in nodes if getattr(node.value, "id", "") == "config"}
+    graphs = (program.lowered.run.session.graph for program in port.programs)
+    numbers = {n: x for graph in graphs for n, x in graph.attachment(Settings).numbers.items()}
+    fields = [f"    {name}: float = {x!r}" for name, x in numbers.items() if name in used]
+    lines = ["@dataclass(frozen=True)", "class Config:", *fields]
+    return ["\n".join(lines), "config = Config()"] if fields else []
+
+
 def model_source(port: Port, origin: str) -> str:
     functions, entries = port.definitions, {each.entry.name: each for each in port.programs}
     optimizers = [optimizer for each in port.programs for optimizer in each.optimizers]
@@ -82,6 +94,7 @@ def model_source(port: Port, origin: str) -> str:
             blocks += _optimizers(entered, port.is_wide)
             lines[:0] = _decorator(definition, entered, body)
         blocks.append("\n".join(lines))
+    blocks[:0] = _config(port, "\n".join(blocks))
     settings = [_WIDE] * port.is_wide + [_CONSTANTS] * bool(port.constants)
     used = names_in(ast.parse("\n".join([*settings, *blocks])))
     imports = ("\n".join(line for name, line in group.items() if name in used) for group in IMPORTS)

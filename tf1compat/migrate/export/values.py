@@ -74,6 +74,11 @@ class Value:
     def known(self) -> Any:
         return None if self.constant is None else self.constant.tolist()
 
+    @property
+    def is_setting(self) -> bool:
+        """A constant that the port's user may change, so nothing may rely on its number."""
+        return self.constant is not None and "config." in self.form
+
     def astype(self, dtype: Any) -> Value:
         return code(f"{self}.astype({type_name(dtype)})")
 

@@ -52,7 +52,8 @@ emit("InvertPermutation", "jnp.argsort({})")
 def _stop_gradient(op: Operation, run: Any, x: Value) -> Any:
     is_given = x.role == "input" and x.tensor not in run.targets
     is_drawn = x.op is not None and x.op.type.endswith("CandidateSampler")
-    return x if is_given or is_drawn or x.constant is not None else f"lax.stop_gradient({x})"
+    is_fixed = x.constant is not None or op.outputs[0].dtype.is_integer
+    return x if is_given or is_drawn or is_fixed else f"lax.stop_gradient({x})"
 
 
 @emits("LinSpace")
@@ -197,12 +198,18 @@ def _to_dense(op: Operation, ids: Value, shape: Value, entries: Value, default: 
 
 
 @emits("SparseTensorDenseMatMul")
-def _sparse_product(
+def sparse_product(
     ids: Value, entries: Value, shape: Value, x: Value, *, adjoint_a: bool, adjoint_b: bool
 ) -> str:
-    row, column = (1, 0) if adjoint_a else (0, 1)
-    terms = f"{entries}[:, None] * {x}{'.T' * adjoint_b}[{ids}[:, {column}]]"
-    return f"jax.ops.segment_sum({terms}, {ids}[:, {row}], {_bound(sizes.entries(shape)[row])})"
+    rows = _bound(sizes.entries(shape)[adjoint_a])
+    places = f"{ids}[:, ::-1]" if adjoint_a else ids
+    return f"sparse_matmul({places}, {entries}, {rows}, {x}{'.T' * adjoint_b})"
+
+
+@emits("SparseDenseCwiseMul SparseDenseCwiseDiv SparseDenseCwiseAdd")
+def _with_dense(op: Operation, ids: Value, entries: Value, shape: Value, x: Value) -> str:
+    other = x if x.dims == () else f"jnp.broadcast_to({x}, {shape})[columns({ids})]"
+    return f"{entries} {dict(Mul='*', Div='/', Add='+')[op.type[-3:]]} {other}"
 
 
 @emits("OneHot")

@@ -169,10 +169,20 @@ def _loop(op: Operation, run: Any, *inputs: Value, test: Block, body: Block) -> 
 
     (tested, seen), (carry, state) = parameters("carry", first), parameters("carry", first)
     going, later = called(test, seen)[0], called(body, state)
-    arguments = f"{function('test', [tested], going)}, {function('body', [carry], bundle(later))}"
+    for tensor, part, new in zip(body.params, state, later):
+        counts = tensor.dims == () and tensor.dtype.is_integer and new.form == "_0 + _1"
+        new.name = run.argument_name(tensor) or "count" * counts or new.name
+        part.hint = new.name or part.hint
+    for part in later[-1:] * _is_random(op):
+        part.name = "key"
+    arguments = (
+        f"{function('goes_on', [tested], going)}, {function('step', [carry], bundle(later))}"
+    )
     is_traced = is_steady and op not in run.differentiated
     name = "lax.while_loop" if is_traced else "python_while"
-    text = f"{name}({arguments}, {bundle([*map(array, first)])})"
+    start = bundle([*map(array, first)])
+    start.hint = start.hint or "carry"
+    text = f"{name}({arguments}, {start})"
     last = finished(text, len(first), needs_data=not is_traced, op=None if len(first) < 2 else op)
     name_alike(state, later, last, seen)
     return _adopt(op, run, last)

@@ -6,12 +6,13 @@ import math
 from typing import Any
 
 from tf1compat.migrate.export import sizes
-from tf1compat.migrate.export.emitters import random
+from tf1compat.migrate.export.emitters import arrays, random
 from tf1compat.migrate.export.emitters.patterns import Match, idiom, match
 from tf1compat.migrate.export.emitters.table import options
 from tf1compat.migrate.export.values import Value, code, listed, literal, place, same, type_name
 
 UNIFORM = "Add(Mul((unit := RandomUniform(shape)), Sub(high, low)), low)"
+KEPT = "GatherV2({}, Reshape(Where(mask), _), 0)"
 
 
 def _fans(shape: Any) -> float | None:
@@ -42,6 +43,22 @@ def _dropout(m: Match) -> Any:
     is_own = same(shape, sizes.static(sizes.shape_of(m.x)))
     key = m.run.subkey(m.tensors["unit"].op)
     return f"dropout({key}, {m.x}, {m.rate}{'' if is_own else f', {shape}'})"
+
+
+@idiom(
+    f"SparseTensorDenseMatMul({KEPT.format('ids')}, {KEPT.format('entries')}, shape, x)",
+    f"""SparseTensorDenseMatMul({KEPT.format("ids")},
+    SparseDenseCwiseMul(_, {KEPT.format("entries")}, _, scale), shape, x)""",
+)
+def _product_of_retained(m: Match) -> Any:
+    """Zeros in the place of the entries that `sparse_retain` drops keep the shapes fixed."""
+    is_scaled = "scale" in m.tensors
+    if m.mask.rank != 1 or m.mask.dtype != bool or (is_scaled and m.scale.dims != ()):
+        return None
+    entries = m.entries * m.scale if is_scaled else m.entries
+    kept = code(f"jnp.where({m.mask}, {entries}, 0)", hint="kept")
+    flips = {name: m.op.attrs[name] for name in ("adjoint_a", "adjoint_b")}
+    return arrays.sparse_product(m.ids, kept, m.shape, m.x, **flips)
 
 
 @idiom(

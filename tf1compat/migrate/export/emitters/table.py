@@ -56,7 +56,7 @@ def options(**given: Any) -> str:
 
     def is_default(value: Any, default: Any) -> bool:
         if isinstance(value, Value):
-            return value.constant is not None and value.known == default
+            return value.constant is not None and value.known == default and not value.is_setting
         return bool(value == default)
 
     return "".join(

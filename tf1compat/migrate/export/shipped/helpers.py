@@ -20,6 +20,25 @@ def repeat(stem, count, init, key):
     return {f"{stem}{i}": init(jax.random.fold_in(key, i)) for i in range(count)}
 
 
+def through(step, layers, x, *per_layer):
+    """Like lax.scan over layers: `step` gives the next x, and a result to collect."""
+    collected = []
+    for layer, *own in zip(layers, *per_layer, strict=True):
+        x, result = step(layer, x, *own)
+        collected.append(result)
+    return x, collected
+
+
+def leaves_named(params, names):
+    """The arrays under these names, in any scope."""
+    leaves = jax.tree.leaves_with_path(params)
+    return [leaf for path, leaf in leaves if path[-1].key in names]
+
+
+def sparse_matmul(indices, values, rows, x):
+    return jax.ops.segment_sum(values[:, None] * x[indices[:, 1]], indices[:, 0], rows)
+
+
 def dense(params, x):
     return x @ params["kernel"] + params["bias"]
 

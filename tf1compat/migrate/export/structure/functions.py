@@ -9,7 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from typing import Any
 
-from tf1compat.migrate.export import naming, values
+from tf1compat.migrate.export import values
+from tf1compat.migrate.export.identifiers import identifier, variants
 from tf1compat.migrate.export.layout import Definition
 from tf1compat.migrate.export.structure import layers
 from tf1compat.migrate.export.structure.pieces import Piece, is_computed, is_variable, known_as
@@ -82,7 +83,7 @@ class _Function:
                 return param
         fallback = "shape" if forms[0][0] == "(" else "size" if forms[0].isdigit() else "setting"
         name = self._name_in_the_source(column) or self._keyword_for(column[0]) or fallback
-        param = given("local", name, is_python=True)
+        param = given("local", name, is_python=column[0].is_python)
         self.arguments[param] = [*column]
         return param
 
@@ -124,18 +125,25 @@ class _Function:
         for stack in layers.stacks(self.pieces, rows, scopes):
             last = stack[-1]
             call = f"{name}({listed(rows.get(last, ()))})"
-            whole = layers.loop(name, stack, rows) if len(stack) > 1 else code(call)
+            outputs = last.outputs
+            if len(stack) > 1 and len(outputs) > 1:
+                whole, outputs = layers.collecting(name, stack, rows), outputs[:1]
+            else:
+                whole = layers.loop(name, stack, rows) if len(stack) > 1 else code(call)
+            parts = values.unbundle(whole, len(last.outputs))
             whole.serial = max(value.serial for value in last.members)
             whole.path = _shared_start([piece.path for piece in stack])
+            if outputs is not last.outputs:
+                changes |= layers.collected(parts[1], stack)
             for key in (arg for arg in whole.args if arg.form == "SUBKEY" and arg.path is None):
                 key.path = whole.path
             around = next((each.frame for each in whole.path[::-1] if each.frame), None)
-            for old, new in zip(last.outputs, values.unbundle(whole, len(last.outputs))):
+            for old, new in zip(outputs, parts):
                 new.dims, new.dtype, new.tensor, new.op = old.dims, old.dtype, old.tensor, old.op
                 new.name = known_as(old, around.f_locals) if around else ""
                 new.hint, new.path, new.serial = old.name or old.hint, whole.path, whole.serial
                 changes[old] = new
-            if len(stack) > 1:
+            if whole.form.startswith(values.LOOP):
                 whole.name = whole.args[0].name or whole.args[0].hint or whole.name
         return changes
 
@@ -174,7 +182,7 @@ def _innermost(roots: Sequence[Value], callers: Sequence[Definition]) -> Iterato
     originals: set[Hashable] = set()
     shares, parts = {}, Counter(invocation for invocation, *_ in groups)
     for (invocation, moved, *users), members in groups.items():
-        if not any(callers[i].is_jitted for i in users):
+        if not any(callers[i].is_update for i in users):
             piece = Piece(invocation, members, used, roots)
             if len(piece.outputs) <= _MOST_RESULTS and piece.can_be_a_call(free):
                 alike[piece.shape].append(piece)
@@ -219,8 +227,8 @@ def outline(
         changes: dict[Value, Value] = {}
         for function in map(_Function, [*_innermost(roots, callers)]):
             if len(function.arguments) <= _MOST_ARGUMENTS:
-                wish = naming.identifier(function.first.invocation.name)
-                name = next(naming.variants(wish, taken))
+                wish = identifier(function.first.invocation.name)
+                name = next(variants(wish, taken))
                 taken.add(name)
                 found.append(function.definition(name))
                 changes |= function.calls(name, scopes)

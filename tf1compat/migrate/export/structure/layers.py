@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import dataclasses
 import itertools
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from tf1compat.migrate.export import naming, values
+from tf1compat.migrate.export import values
+from tf1compat.migrate.export.identifiers import identifier, variants
 from tf1compat.migrate.export.layout import Definition
 from tf1compat.migrate.export.structure.pieces import Piece
 from tf1compat.migrate.export.values import Value, code, given, listed, literal, place, walk
@@ -36,8 +38,35 @@ def _follows(before: Piece, after: Piece, rows: Rows) -> bool:
     return (
         new == (*old[:-1], f"{stem}{int(number) + 1}")
         and len(others) == len(pairs) - 1
-        and all(values.same(a, b) or (_is_key(a) and a.args == b.args) for a, b in others)
+        and all(_is_next(a, b, len(before.outputs) > 1) for a, b in others)
     )
+
+
+def _is_next(a: Value, b: Value, is_collecting: bool) -> bool:
+    """Whether a loop can give one layer the first, and the next layer the second."""
+    if is_collecting:
+        is_part = isinstance(a.index, int) and a.args == b.args and b.index == a.index + 1
+        return is_part or values.same(a, b)
+    return values.same(a, b) or (_is_key(a) and a.args == b.args)
+
+
+def _is_collected(stack: Sequence[Piece], rows: Rows) -> bool:
+    """Whether each layer's other result, such as attention's cache, just goes into one stack."""
+    if len(stack[0].outputs) == 1:
+        return True
+    users = {piece.only_user(piece.outputs[1]) for piece in stack}
+    user, seconds = users.pop(), tuple(piece.outputs[1] for piece in stack)
+    if users or len(stack[0].outputs) > 2 or not user or not user.form.startswith("jnp.stack(["):
+        return False
+    return tuple(arg for arg in user.args if not arg.is_python) == seconds and all(
+        first.args[0].size == len(stack) for first in _per_layer(stack, rows).values()
+    )
+
+
+def _per_layer(stack: Sequence[Piece], rows: Rows) -> dict[int, Value]:
+    """By position, the first layer's arguments that are its part of a tuple."""
+    pairs = [*enumerate(zip(rows[stack[0]], rows[stack[1]]))][1:]
+    return {i: a for i, (a, b) in pairs if b is not stack[0].outputs[0] and not values.same(a, b)}
 
 
 def _is_key(value: Value) -> bool:
@@ -64,6 +93,7 @@ def stacks(
         numbered = re.compile(re.escape(_split(key)[0]) + r"\d+")
         count = sum([*path[:-1]] == above and bool(numbered.fullmatch(path[-1])) for path in scopes)
         is_whole = count == len(chain) and len(_carried(chain, rows)) == 1
+        is_whole = is_whole and _is_collected(chain, rows)
         yield from [chain] if is_whole else ([piece] for piece in chain)
 
 
@@ -75,6 +105,38 @@ def loop(name: str, stack: Sequence[Piece], rows: Rows) -> Value:
     layers = f"numbered({scope.args[0]}, {literal(_split(str(scope.index))[0])})"
     head = f"(i, layer), enumerate({layers})" if any(map(_is_key, rest)) else f"layer, {layers}"
     return code(f"{values.LOOP}({start}, {head}, {name}(layer, {', '.join(arguments)}))")
+
+
+def collecting(name: str, stack: Sequence[Piece], rows: Rows) -> Value:
+    """The last layer's first result, and a list of every layer's second."""
+    (carried,), row, own = _carried(stack, rows), rows[stack[0]], _per_layer(stack, rows)
+    params = {i: given("local", "x" if i == carried else "part") for i in (carried, *own)}
+    params = {0: given("local", "layer")} | params
+    call = code(
+        f"{name}({listed(params.get(i, x) for i, x in enumerate(row))})",
+    )
+    call.path = ()
+    step = (
+        name
+        if [*params] == [*range(len(row))]
+        else values.function("step", [*params.values()], call)
+    )
+    layers = f"numbered({row[0].args[0]}, {literal(_split(str(row[0].index))[0])})"
+    return code(
+        f"through({step}, {layers}, {row[carried]}, {listed(x.args[0] for x in own.values())})"
+    )
+
+
+def collected(results: Value, stack: Sequence[Piece]) -> dict[Value, Value]:
+    """What replaces the stacking of the layers' second results."""
+    old = stack[0].only_user(stack[0].outputs[1])
+    assert old is not None
+    results.hint, results.path = f"{stack[0].outputs[1].name or 'result'}s", results.args[0].path
+    rest = re.sub(
+        r"_(\d+)", lambda slot: format(old.args[int(slot[1])]), old.form.partition("]")[2]
+    )
+    new = code(f"jnp.stack({results}{rest}")
+    return {old: dataclasses.replace(old, form=new.form, args=new.args)}
 
 
 def _entries(display: Value) -> dict[str, Value]:
@@ -95,7 +157,7 @@ def repeated(tree: Value, key: Value, found: list[Definition]) -> Value:
     def from_one_function(stem: str, names: list[str], layer: Value) -> dict[str, str]:
         own, is_random = given("local", "key"), key in walk([layer])
         taken = {"init_params", "init_state", *(each.name for each in found)}
-        init = next(naming.variants(naming.identifier(f"init_{stem}"), taken))
+        init = next(variants(identifier(f"init_{stem}"), taken))
         (body,) = values.rewrite([layer], {key: own})
         found.append(Definition(init, [own] * is_random, body))
         if not is_random:

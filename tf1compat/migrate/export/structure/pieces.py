@@ -12,7 +12,7 @@ from tf1compat.migrate.export.values import Value, place, walk
 
 
 def is_literal(value: Value) -> bool:
-    return value.is_python and not value.args and not value.role
+    return (value.is_python or value.constant is not None) and not value.args and not value.role
 
 
 def is_variable(value: Value) -> bool:
@@ -21,7 +21,7 @@ def is_variable(value: Value) -> bool:
 
 
 def is_computed(value: Value) -> bool:
-    return not (value.role or value.is_python or is_variable(value))
+    return not (value.role or value.is_python or is_variable(value) or is_literal(value))
 
 
 def known_as(value: Value, names: Mapping[str, Any]) -> str:
@@ -55,7 +55,7 @@ class Piece:
             users = (user for user in used[value] if user not in self.members)
             return value in roots or any(not user.is_python or leaves(user) for user in users)
 
-        self.outputs = sorted(filter(leaves, members), key=lambda v: (v.dtype is None, v.serial))
+        self.outputs = sorted(filter(leaves, members), key=lambda v: (v.dtype is None, -v.serial))
         self._used, self._roots = used, roots
         self.bound = {param for value in members for param in value.params}
         self._at_hand = {*members, *(arg for value in members for arg in value.args)}
@@ -112,13 +112,17 @@ class Piece:
         return needed.isdisjoint(self.bound)
 
     def is_only_for(self, other: Piece) -> bool:
-        """Whether it has one output, which nothing but the other piece needs."""
+        """Whether nothing but the other piece needs its first output."""
 
         def goes_there(value: Value) -> bool:
             users = (user for user in self._used[value] if user not in other.members)
             return value not in self._roots and all(u.is_python and goes_there(u) for u in users)
 
-        return len(self.outputs) == 1 and goes_there(self.outputs[0])
+        return goes_there(self.outputs[0])
+
+    def only_user(self, output: Value) -> Value | None:
+        users = {user for user in self._used[output] if user not in self.members}
+        return users.pop() if len(users) == 1 and output not in self._roots else None
 
     def scope_of(self, positions: Sequence[int]) -> tuple[Value, list[tuple[str, ...]]]:
         """The innermost dict that has these inputs, and their keys below it."""
