@@ -18,7 +18,7 @@ layers.Layer.get_output_mask_at
 layers.Layer.with_name_scope train.Supervisor.Loop train.Supervisor.RequestStop
 train.Supervisor.StartStandardServices train.Supervisor.SummaryComputed
 Operation VariableScope data.Iterator contrib.lookup.InitializableLookupTableBase
-distribute.ReplicaContext"""
+distribute.ReplicaContext RaggedTensor"""
 # The first parameter works by position and by either name; or only instances have the method.
 KNOWN += """
 nn.avg_pool1d nn.avg_pool3d nn.avg_pool_v2 nn.max_pool1d nn.max_pool2d nn.max_pool3d nn.max_pool_v2

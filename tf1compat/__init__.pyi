@@ -243,10 +243,12 @@ import tf1compat.ops.image.codecs as _ops_image_codecs
 import tf1compat.ops.image.colors as _ops_image_colors
 import tf1compat.ops.image.resizing as _ops_image_resizing
 import tf1compat.ops.image.warping as _ops_image_warping
+import tf1compat.ops.io.accumulators as _ops_io_accumulators
 import tf1compat.ops.io.audio as _ops_io_audio
 import tf1compat.ops.io.batches as _ops_io_batches
 import tf1compat.ops.io.csv as _ops_io_csv
 import tf1compat.ops.io.files as _ops_io_files
+import tf1compat.ops.io.handles as _ops_io_handles
 import tf1compat.ops.io.parsing as _ops_io_parsing
 import tf1compat.ops.math.complex as _ops_math_complex
 import tf1compat.ops.math.diagonals as _ops_math_diagonals
@@ -259,6 +261,7 @@ import tf1compat.ops.math.reductions as _ops_math_reductions
 import tf1compat.ops.math.segments as _ops_math_segments
 import tf1compat.ops.math.sorting as _ops_math_sorting
 import tf1compat.ops.math.special as _ops_math_special
+import tf1compat.ops.math.tridiagonal as _ops_math_tridiagonal
 import tf1compat.ops.nn.activations as _ops_nn_activations
 import tf1compat.ops.nn.beams as _ops_nn_beams
 import tf1compat.ops.nn.candidates as _ops_nn_candidates
@@ -271,6 +274,7 @@ import tf1compat.ops.nn.pooling as _ops_nn_pooling
 import tf1compat.ops.nn.ranking as _ops_nn_ranking
 import tf1compat.ops.randomness.random as _ops_randomness_random
 import tf1compat.ops.randomness.sampling as _ops_randomness_sampling
+import tf1compat.ops.sparsity.ragged as _ops_sparsity_ragged
 import tf1compat.ops.sparsity.sets as _ops_sparsity_sets
 import tf1compat.ops.sparsity.sparse as _ops_sparsity_sparse
 import tf1compat.ops.sparsity.sparse_layout as _ops_sparsity_sparse_layout
@@ -279,6 +283,7 @@ import tf1compat.ops.strings.conversion as _ops_strings_conversion
 import tf1compat.ops.strings.editing as _ops_strings_editing
 import tf1compat.ops.strings.patterns as _ops_strings_patterns
 import tf1compat.ops.strings.printing as _ops_strings_printing
+import tf1compat.ops.strings.unicode as _ops_strings_unicode
 import tf1compat.ops.variables.state as _ops_variables_state
 import tf1compat.runtime.hardware as _runtime_hardware
 import tf1compat.runtime.session as _runtime_session
@@ -2511,6 +2516,7 @@ class _tf_contrib_slim_nn:
     bias_add = _ops_nn_activations.bias_add
     bidirectional_dynamic_rnn = _library_rnn_bidirectional.bidirectional_dynamic_rnn
     bidirectional_rnn = _library_rnn_bidirectional.static_bidirectional_rnn
+    collapse_repeated = _ops_nn_ctc.collapse_repeated
     compute_accidental_hits = _ops_nn_candidates.compute_accidental_hits
     conv1d = _ops_nn_convolution.conv1d
     conv1d_transpose = _ops_nn_convolution.conv1d_transpose
@@ -3082,6 +3088,7 @@ class _tf_debugging:
     assert_rank_in = _library_tensors_asserts.assert_rank_in
     assert_same_float_dtype = _library_tensors_asserts.assert_same_float_dtype
     assert_scalar = _library_tensors_asserts.assert_scalar
+    assert_shapes = _library_tensors_asserts.assert_shapes
     assert_type = _library_tensors_asserts.assert_type
     check_numerics = _ops_control_debugging.check_numerics
     get_log_device_placement = _library_platform_config.get_log_device_placement
@@ -3379,6 +3386,7 @@ class _tf_image:
     draw_bounding_boxes = _ops_image_boxes.draw_bounding_boxes
     encode_jpeg = _ops_image_codecs.encode_jpeg
     encode_png = _ops_image_codecs.encode_png
+    extract_glimpse = _ops_image_warping.extract_glimpse
     extract_image_patches = _ops_arrays_rearranging.extract_image_patches
     extract_jpeg_shape = _ops_image_codecs.extract_jpeg_shape
     extract_patches = _ops_arrays_rearranging.extract_patches
@@ -3485,6 +3493,7 @@ class _tf_io:
     decode_gif = _ops_image_codecs.decode_gif
     decode_image = _library_image_colors.decode_image
     decode_jpeg = _ops_image_codecs.decode_jpeg
+    decode_json_example = _ops_io_files.decode_json_example
     decode_png = _ops_image_codecs.decode_png
     decode_raw = _ops_io_files.decode_raw
     deserialize_many_sparse = _ops_io_batches.deserialize_many_sparse
@@ -3598,6 +3607,7 @@ class _tf_linalg:
     inv = _ops_math_linalg.matrix_inverse
     l2_normalize = _ops_nn_normalization.l2_normalize
     logdet = _ops_math_linalg.logdet
+    logm = _ops_math_linalg.logm
     lstsq = _ops_math_linalg.matrix_solve_ls
     lu = _ops_math_linalg.lu
     matmul = _ops_math_products.matmul
@@ -3611,6 +3621,7 @@ class _tf_linalg:
     set_diag = _ops_math_diagonals.matrix_set_diag
     slogdet = _ops_math_linalg.slogdet
     solve = _ops_math_linalg.matrix_solve
+    sqrtm = _ops_math_linalg.sqrtm
     svd = _ops_math_linalg.svd
     tensor_diag = _ops_math_diagonals.diag
     tensor_diag_part = _ops_math_diagonals.diag_part
@@ -3618,6 +3629,8 @@ class _tf_linalg:
     trace = _ops_math_diagonals.trace
     transpose = _ops_math_diagonals.matrix_transpose
     triangular_solve = _ops_math_linalg.matrix_triangular_solve
+    tridiagonal_matmul = _ops_math_tridiagonal.tridiagonal_matmul
+    tridiagonal_solve = _ops_math_tridiagonal.tridiagonal_solve
 
 class _tf_logging:
     DEBUG = _library_platform_logging.DEBUG
@@ -3876,6 +3889,7 @@ class _tf_nn:
     batch_normalization = _ops_nn_normalization.batch_normalization
     bias_add = _ops_nn_activations.bias_add
     bidirectional_dynamic_rnn = _library_rnn_bidirectional.bidirectional_dynamic_rnn
+    collapse_repeated = _ops_nn_ctc.collapse_repeated
     compute_accidental_hits = _ops_nn_candidates.compute_accidental_hits
     conv1d = _ops_nn_convolution.conv1d
     conv1d_transpose = _ops_nn_convolution.conv1d_transpose
@@ -3991,6 +4005,15 @@ class _tf_queue:
     PriorityQueue = _library_queues_queues.PriorityQueue
     QueueBase = _library_queues_queues.QueueBase
     RandomShuffleQueue = _library_queues_queues.RandomShuffleQueue
+
+class _tf_ragged:
+    RaggedTensorValue = _ops_sparsity_ragged.RaggedTensorValue
+    constant = _ops_sparsity_ragged.constant
+    constant_value = _ops_sparsity_ragged.constant_value
+    map_flat_values = _ops_sparsity_ragged.map_flat_values
+    placeholder = _ops_sparsity_ragged.placeholder
+    row_splits_to_segment_ids = _ops_sparsity_ragged.row_splits_to_segment_ids
+    segment_ids_to_row_splits = _ops_sparsity_ragged.segment_ids_to_row_splits
 
 class _tf_random:
     all_candidate_sampler = _ops_nn_candidates.all_candidate_sampler
@@ -4220,6 +4243,7 @@ class _tf_spectral:
 
 class _tf_strings:
     as_string = _ops_strings_conversion.as_string
+    bytes_split = _ops_strings_unicode.bytes_split
     format = _ops_strings_conversion.string_format
     join = _ops_strings_editing.string_join
     length = _ops_strings_editing.length
@@ -4234,6 +4258,12 @@ class _tf_strings:
     to_hash_bucket_fast = _ops_strings_conversion.string_to_hash_bucket_fast
     to_hash_bucket_strong = _ops_strings_conversion.string_to_hash_bucket_strong
     to_number = _ops_strings_conversion.string_to_number
+    unicode_decode = _ops_strings_unicode.unicode_decode
+    unicode_decode_with_offsets = _ops_strings_unicode.unicode_decode_with_offsets
+    unicode_encode = _ops_strings_unicode.unicode_encode
+    unicode_split = _ops_strings_unicode.unicode_split
+    unicode_split_with_offsets = _ops_strings_unicode.unicode_split_with_offsets
+    unicode_transcode = _ops_strings_unicode.unicode_transcode
     unsorted_segment_join = _ops_strings_editing.unsorted_segment_join
     upper = _ops_strings_editing.upper
 
@@ -4402,6 +4432,8 @@ AUTO_REUSE = _library_variables_scope.AUTO_REUSE
 AggregationMethod = _ops_derivatives_gradients.AggregationMethod
 Assert = _ops_control_debugging.Assert
 AttrValue = _formats_protos.AttrValue
+ConditionalAccumulator = _ops_io_accumulators.ConditionalAccumulator
+ConditionalAccumulatorBase = _ops_io_accumulators.ConditionalAccumulatorBase
 ConfigProto = _formats_protos.ConfigProto
 DType = _graph_dtypes.DType
 DeviceSpec = _graph_devices.DeviceSpec
@@ -4437,6 +4469,7 @@ PaddingFIFOQueue = _library_queues_queues.PaddingFIFOQueue
 Print = _ops_control_debugging.Print
 PriorityQueue = _library_queues_queues.PriorityQueue
 QueueBase = _library_queues_queues.QueueBase
+RaggedTensor = _ops_sparsity_ragged.RaggedTensor
 RandomShuffleQueue = _library_queues_queues.RandomShuffleQueue
 ReaderBase = _library_queues_readers.ReaderBase
 RegisterGradient = _ops_derivatives_gradient_paths.RegisterGradient
@@ -4444,6 +4477,7 @@ RunMetadata = _formats_protos.RunMetadata
 RunOptions = _formats_protos.RunOptions
 Session = _runtime_session.Session
 SessionLog = _formats_protos.SessionLog
+SparseConditionalAccumulator = _ops_io_accumulators.SparseConditionalAccumulator
 SparseFeature = _ops_io_parsing.SparseFeature
 SparseTensor = _ops_sparsity_sparse.SparseTensor
 SparseTensorSpec = _library_data_specs.SparseTensorSpec
@@ -4525,6 +4559,7 @@ batch_matrix_inverse = _ops_math_linalg.matrix_inverse
 batch_matrix_solve = _ops_math_linalg.matrix_solve
 batch_matrix_transpose = _ops_math_diagonals.matrix_transpose
 batch_matrix_triangular_solve = _ops_math_linalg.matrix_triangular_solve
+batch_scatter_update = _ops_variables_state.batch_scatter_update
 batch_self_adjoint_eig = _ops_math_linalg.self_adjoint_eig
 batch_svd = _ops_math_linalg.svd
 batch_to_space = _ops_arrays_rearranging.batch_to_space
@@ -4582,7 +4617,9 @@ debugging = _tf_debugging
 decode_base64 = _ops_strings_conversion.decode_base64
 decode_compressed = _ops_io_files.decode_compressed
 decode_csv = _ops_io_csv.decode_csv
+decode_json_example = _ops_io_files.decode_json_example
 decode_raw = _ops_io_files.decode_raw
+delete_session_tensor = _ops_io_handles.delete_session_tensor
 depth_to_space = _ops_arrays_rearranging.depth_to_space
 deserialize_many_sparse = _ops_io_batches.deserialize_many_sparse
 device = _graph_scopes.device
@@ -4654,6 +4691,8 @@ get_default_session = _graph_scopes.get_default_session
 get_local_variable = _library_variables_scope.get_local_variable
 get_logger = _library_platform_logging.get_logger
 get_seed = _ops_randomness_random.get_seed
+get_session_handle = _ops_io_handles.get_session_handle
+get_session_tensor = _ops_io_handles.get_session_tensor
 get_static_value = _graph_folding.constant_value
 get_variable = _library_variables_scope.get_variable
 get_variable_scope = _library_variables_scope.get_variable_scope
@@ -4744,6 +4783,7 @@ matrix_inverse = _ops_math_linalg.matrix_inverse
 matrix_set_diag = _ops_math_diagonals.matrix_set_diag
 matrix_solve = _ops_math_linalg.matrix_solve
 matrix_solve_ls = _ops_math_linalg.matrix_solve_ls
+matrix_square_root = _ops_math_linalg.sqrtm
 matrix_transpose = _ops_math_diagonals.matrix_transpose
 matrix_triangular_solve = _ops_math_linalg.matrix_triangular_solve
 maximum = _ops_math_elementwise.maximum
@@ -4798,6 +4838,7 @@ quantization = _tf_quantization
 queue = _tf_queue
 quint16 = _graph_dtypes.quint16
 quint8 = _graph_dtypes.quint8
+ragged = _tf_ragged
 random = _tf_random
 random_crop = _ops_randomness_sampling.random_crop
 random_gamma = _ops_randomness_sampling.random_gamma

@@ -8,6 +8,7 @@ from google.protobuf.descriptor_pb2 import FieldDescriptorProto
 from tensorboard.plugins import projector
 from tensorflow.core.framework import device_attributes_pb2, variable_pb2
 from tensorflow.core.protobuf import (
+    config_pb2,
     control_flow_pb2,
     queue_runner_pb2,
     saved_model_pb2,
@@ -32,6 +33,7 @@ ROOTS = [
     tf.train.Example,
     tf.train.SequenceExample,
     tf.ConfigProto,
+    config_pb2.CallableOptions,
     tf.RunOptions,
     tf.RunMetadata,
     device_attributes_pb2.DeviceAttributes,

@@ -49,6 +49,15 @@ def constant(
     return _watched(get_default_graph().add("Const", [], [dtype], name, attrs)).outputs[0]
 
 
+def strict_constant(
+    value: Any, dtype: Any = None, shape: Any = None, name: str = "Const"
+) -> Tensor:
+    """A tensor with a fixed value, which is one number or else just fills `shape`."""
+    if shape is not None and np.size(value) not in (1, np.prod(shape := [*map(int, shape)])):
+        raise TypeError(f"Expected Tensor's shape: {tuple(shape)}, got {np.shape(value)}.")
+    return constant(value, dtype, shape, name)
+
+
 def _watched(op: Operation, count: int = 0) -> Operation:
     if op.graph.seed is not None:
         counts.watch(op, count, called_function())
@@ -171,7 +180,10 @@ def _attribute(op_type: str, signature: Signature, name: str, value: Any) -> Any
     if kind == "type":
         _check_allowed(value, allowed, name)
     elif kind == "string" and allowed and value not in allowed:
-        raise ValueError(f"Attr '{name}' of '{op_type}' Op passed {value!r} not in: {allowed}.")
+        choices = ", ".join(f'"{choice}"' for choice in allowed)
+        raise ValueError(
+            f"Attr '{name}' of '{op_type}' Op passed string {value!r} not in: {choices}."
+        )
     return value
 
 

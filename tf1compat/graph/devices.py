@@ -43,6 +43,9 @@ class DeviceSpec:
 
 def place(op: Operation, scopes: Sequence[Any]) -> None:
     """Apply the open device scopes. The innermost wins, and None hides those outside it."""
+    if op.definition.refs and op.inputs[0].variable:  # A change happens where its variable is.
+        op.device = op.inputs[0].variable.device
+        return
     for scope in reversed(scopes):
         if scope is None:
             return

@@ -246,7 +246,8 @@ class Operation:
         self.graph.session_for("execute operation", session).run(self, feed_dict)
 
     def colocation_groups(self) -> list[bytes]:
-        return [f"loc:@{self.name}".encode()]
+        variable = self.inputs[0].variable if self.definition.refs else None
+        return [f"loc:@{(variable or self).name}".encode()]
 
     def __repr__(self) -> str:
         return f"<tf.Operation '{self.name}' type={self.type}>"

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tf1compat.declarations import declare
 from tf1compat.graph import dtypes
 from tf1compat.graph.build import apply, convert_to_tensor
 from tf1compat.graph.nodes import Operation, Tensor, TensorLike
@@ -106,6 +105,7 @@ class TextFileInitializer(TableInitializerBase):
         path = os.fspath(filename) if isinstance(filename, os.PathLike) else filename
         with init_scope():
             self._filename = convert_to_tensor(path, dtypes.string, "asset_path")
+        self._filename.shape.assert_has_rank(0)
         self._name = name or "text_file_init"
         self._attrs: dict[str, Any] = {"key_index": key_index, "value_index": value_index}
         self._attrs |= {"vocab_size": vocab_size, "delimiter": delimiter}
@@ -151,15 +151,15 @@ def TextFileStringTableInitializer(
 class LookupInterface:
     """What all tables have: typed keys and values, `lookup` and `size`."""
 
-    resource_handle: Tensor
+    resource_handle: Any
     default_value: Tensor
 
     def __init__(self, key_dtype: Any, value_dtype: Any) -> None:
         self.key_dtype, self.value_dtype = dtypes.as_dtype(key_dtype), dtypes.as_dtype(value_dtype)
 
-    def _create(self, op_type: str, name: str, **attrs: Any) -> None:
+    def _create(self, op_type: str, name: str, *inputs: Tensor, **attrs: Any) -> None:
         attrs |= {"key_dtype": self.key_dtype, "value_dtype": self.value_dtype}
-        self.resource_handle = self.table_ref = apply(op_type, name=name, **attrs)
+        self.resource_handle = self.table_ref = apply(op_type, *inputs, name=name, **attrs)
 
     @property
     def name(self) -> str:
@@ -229,14 +229,16 @@ class MutableHashTable(LookupInterface):
         super().__init__(key_dtype, value_dtype)
         with init_scope():
             self.default_value = convert_to_tensor(default_value, self.value_dtype)
-            if self.default_value.rank:
-                self._create(
-                    "MutableHashTableOfTensorsV2", name, value_shape=self.default_value.dims
-                )
-            else:
-                self._create("MutableHashTableV2", name)
+            self._create_mutable(name)
             if checkpoint:
-                add_to_collection(GraphKeys.SAVEABLE_OBJECTS, _SavedTable(self))
+                self.saveable = _SavedTable(self)
+                add_to_collection(GraphKeys.SAVEABLE_OBJECTS, self.saveable)
+
+    def _create_mutable(self, name: str) -> None:
+        if self.default_value.rank:
+            self._create("MutableHashTableOfTensorsV2", name, value_shape=self.default_value.dims)
+        else:
+            self._create("MutableHashTableV2", name)
 
     def insert(self, keys: TensorLike, values: TensorLike, name: str | None = None) -> Operation:
         values = convert_to_tensor(values, self.value_dtype, "values")
@@ -257,19 +259,9 @@ class _SavedTable(SaveableObject):
         return apply("LookupTableImportV2", self.op.resource_handle, *restored_tensors)
 
 
-@declare(
-    differs="Keys are scalars. Checkpoints hold the entries rather than the buckets, so "
-    "TensorFlow's do not fit."
-)
 class DenseHashTable(MutableHashTable):
-    """A MutableHashTable, with the arguments of TensorFlow's open-addressed one."""
+    """A mutable table whose keys may be vectors. Two keys are set aside, to mark unused buckets."""
 
-    @declare(
-        ignores="deleted_key initial_num_buckets",
-        refuses="empty_key",
-        when=lambda key: np.ndim(key) > 0,
-        lacks="vectors as keys",
-    )
     def __init__(
         self,
         key_dtype: Any,
@@ -281,7 +273,13 @@ class DenseHashTable(MutableHashTable):
         name: str = "MutableDenseHashTable",
         checkpoint: bool = True,
     ) -> None:
+        self._marks, self._bucket_count = (empty_key, deleted_key), initial_num_buckets
         super().__init__(key_dtype, value_dtype, default_value, name, checkpoint)
+
+    def _create_mutable(self, name: str) -> None:
+        marks = [convert_to_tensor(key, self.key_dtype) for key in self._marks]
+        how = {"value_shape": self.default_value.shape, "initial_num_buckets": self._bucket_count}
+        self._create("MutableDenseHashTableV2", name, *marks, **how)
 
 
 class HasherSpec(NamedTuple):
@@ -296,6 +294,8 @@ def StrongHashSpec(key: Any) -> HasherSpec:
     """Asks for the keyed hash, with a key of two integers."""
     if len(key) != 2:
         raise ValueError(f"key must have size 2, got {len(key)}.")
+    if not all(isinstance(part, int | np.integer) for part in key):
+        raise TypeError(f"Invalid key {key}. Must be unsigned integer values.")
     return HasherSpec("stronghash", key)
 
 
@@ -321,9 +321,12 @@ class IdTableWithHashBuckets(LookupInterface):
             raise ValueError("oov_buckets must be > 0 if no table is supplied.")
         if table and table.value_dtype is not dtypes.int64:
             raise TypeError(f"Invalid value dtype, expected int64 but got {table.value_dtype}.")
-        if hasher_spec.hasher not in _HASHERS:
-            raise ValueError(f"Unknown hasher {hasher_spec.hasher}")
+        if not isinstance(hasher_spec, HasherSpec):
+            raise TypeError(f"hasher_spec must be of type HasherSpec, got {hasher_spec}")
         super().__init__(key_dtype or (table.key_dtype if table else dtypes.string), dtypes.int64)
+        if not (self.key_dtype.is_integer or self.key_dtype is dtypes.string):
+            raise TypeError(f"Invalid key_dtype, expected integer or string, got {key_dtype}.")
+        self.resource_handle = None
         self._table, self._buckets, self._hasher = table, num_oov_buckets, hasher_spec
         self._name = name or (table.name if table else "hash_bucket")
         if table:
@@ -345,6 +348,8 @@ class IdTableWithHashBuckets(LookupInterface):
 
     def _find(self, keys: Tensor, name: str | None) -> Tensor:
         table, (hasher, secret) = self._table, self._hasher
+        if hasher not in _HASHERS:
+            raise ValueError(f"Unknown hasher {hasher}")
         keys = elementwise.cast(keys, table.key_dtype) if table else keys
         if table and not self._buckets:
             return table.lookup(keys, name)

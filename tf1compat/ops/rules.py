@@ -35,6 +35,11 @@ def check_rank(at_least: int, *tensors: Tensor) -> None:
             ranked(tensor, at_least=at_least)
 
 
+def check_most_rank(at_most: int, *tensors: Tensor) -> None:
+    if (rank := max(tensor.rank or 0 for tensor in tensors)) > at_most:
+        raise ValueError(f"Shape must be at most rank {at_most} but is rank {rank}")
+
+
 def known(tensor: Tensor) -> Any:
     """The tensor's value as Python numbers, or None."""
     value = static_value(tensor)
@@ -98,7 +103,9 @@ def axis_in(axis: Any, rank: int) -> int:
     if isinstance(axis, list) or getattr(axis, "shape", None):
         raise ValueError(f"axis must be a scalar, but is {axis}")
     if not -rank <= int(axis) < rank:
-        raise ValueError(f"Invalid axis {axis}: expected it in the range [{-rank}, {rank})")
+        raise ValueError(
+            f"Invalid axis = {axis} not in [{-rank}, {rank}): it is out of valid range"
+        )
     return int(axis) % rank
 
 

@@ -72,7 +72,7 @@ def forgiving(case, misses):
         with case.assertRaises(kind) as caught:
             yield caught
         error = caught.exception
-        if not (wanted(error) if callable(wanted) else re.search(wanted, str(error))):
+        if not (wanted(error) if callable(wanted) else re.search(wanted or "", str(error))):
             misses.append(f"{wanted!r} is not in: {error}")
 
     def expect(kind, wanted, function=None, *arguments, **keywords):

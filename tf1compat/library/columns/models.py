@@ -9,6 +9,7 @@ from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import GraphKeys
 from tf1compat.library.columns.categorical import CategoricalColumn, FeatureColumn, Features
 from tf1compat.library.columns.dense import DenseColumn, MakeVariable, combined_rows
+from tf1compat.library.saving.saveables import parts_of
 from tf1compat.library.variables.initializers import Zeros
 from tf1compat.library.variables.scope import get_variable, variable_scope
 from tf1compat.ops.arrays import joining
@@ -34,8 +35,9 @@ def _maker(made: list[Any], collections: Any, may_train: bool) -> MakeVariable:
 
     def make(name: str, shape: Any, initializer: Any, trainable: bool = True) -> Any:
         options: Any = {"trainable": trainable and may_train, "collections": keys}
-        made.append(get_variable(name, shape, "float32", initializer, **options))
-        return made[-1]
+        variable = get_variable(name, shape, "float32", initializer, **options)
+        made.extend(parts_of(variable))
+        return variable
 
     return make
 

@@ -132,7 +132,7 @@ def replica_device_setter(
             return op.device
         is_shared = op.type in (ps_ops or ("Variable", "VariableV2", "VarHandleOp"))
         spec = DeviceSpec.from_string((ps_device if is_shared else worker_device) or "")
-        if is_shared and home.job:
+        if is_shared and home.job and DeviceSpec.from_string(op.device).job in (None, home.job):
             spec.task = ps_strategy(op) if ps_strategy else next(turns)
         spec.merge_from(DeviceSpec.from_string(op.device))
         return spec.to_string()

@@ -244,6 +244,8 @@ class LoggingTensorHook(SessionRunHook):
     ) -> None:
         if every_n_iter is not None and every_n_iter <= 0:
             raise ValueError(f"invalid every_n_iter={every_n_iter}.")
+        if (every_n_iter is None) == (every_n_secs is None) and (every_n_iter or not at_end):
+            raise ValueError("Give at_end, or exactly one of every_n_iter and every_n_secs.")
         only_at_end = at_end and every_n_iter is None and every_n_secs is None
         self._timer = None if only_at_end else SecondOrStepTimer(every_n_secs, every_n_iter)
         is_named = isinstance(tensors, dict)

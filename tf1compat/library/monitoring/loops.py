@@ -63,6 +63,9 @@ class StopAfterNEvalsHook(SessionRunHook):
     def __init__(self, num_evals: int | None, log_progress: bool = True) -> None:
         self._num_evals, self._log_progress = num_evals, log_progress
 
+    def _set_evals_completed_tensor(self, _: Any) -> None:
+        """TF-Slim offers its count of runs, and this keeps its own."""
+
     def after_create_session(self, session: Any, coord: Any) -> None:
         self._done = 0
 

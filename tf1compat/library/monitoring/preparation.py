@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, Self
 
 from tf1compat.declarations import declare
+from tf1compat.errors import DeadlineExceededError, FailedPreconditionError
 from tf1compat.graph.graph import Graph
 from tf1compat.graph.scopes import GraphKeys, add_to_collection, get_collection, get_default_graph
 from tf1compat.library.monitoring.clusters import clusters_unsupported
@@ -96,8 +97,11 @@ def default_part(name: str) -> Any:
 
 
 def _uninitialized(session: Session, report: Any) -> str:
-    names = None if report is None else session.run(report)
-    if names is None or not len(names):
+    try:
+        names = None if report is None else session.run(report)
+    except FailedPreconditionError as error:  # From assert_variables_initialized.
+        return error.message
+    if names is None or not len(names) or names.dtype != object:
         return ""
     return "Variables not initialized: " + ", ".join(name.decode() for name in names)
 
@@ -114,6 +118,10 @@ class SessionManager:
         recovery_wait_secs: float = 30,
         local_init_run_options: Any = None,
     ) -> None:
+        if ready_for_local_init_op is not None and local_init_op is None:
+            raise ValueError(
+                "If you pass a ready_for_local_init_op you must also pass a local_init_op with it."
+            )
         self._local_init_op, self._local_options = local_init_op, local_init_run_options
         self._ready_op, self._ready_for_local_init_op = ready_op, ready_for_local_init_op
         self._graph, self._recovery_wait_secs = graph or get_default_graph(), recovery_wait_secs
@@ -142,9 +150,10 @@ class SessionManager:
         """Initialise what is local. Returns what keeps the model from being ready, if anything."""
         if self._local_init_op is not None:
             if problem := _uninitialized(session, self._ready_for_local_init_op):
-                return problem
+                return f"ready for local_init. {problem}"
             session.run(self._local_init_op, options=self._local_options)
-        return _uninitialized(session, self._ready_op)
+        problem = _uninitialized(session, self._ready_op)
+        return problem and f"ready. {problem}"
 
     def prepare_session(
         self,
@@ -168,7 +177,7 @@ class SessionManager:
             if init_fn:
                 init_fn(session)
         if problem := self._finish(session):
-            raise RuntimeError(f"Init operations did not make model ready. {problem}")
+            raise RuntimeError(f"Init operations did not make model {problem}")
         return session
 
     def recover_session(
@@ -187,7 +196,16 @@ class SessionManager:
 
     def wait_for_session(self, master: str, config: Any = None, max_wait_secs: Any = None) -> Any:
         session = Session(master, self._graph, config)
-        if self._finish(session):  # No other process can initialise this one's variables.
+        try:
+            problem = self._finish(session)
+        except FailedPreconditionError as error:
+            problem = error.message
+        # No other process can initialise this one's variables, so waiting would change nothing.
+        if problem and max_wait_secs is not None:
+            raise DeadlineExceededError.of(
+                f"Session was not ready after waiting. {clusters_unsupported()}"
+            )
+        if problem:
             raise clusters_unsupported()
         return session
 

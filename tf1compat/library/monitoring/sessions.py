@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import contextlib
+import inspect
 from collections.abc import Callable, Iterable
 from typing import Any, Self
 
 from tf1compat.declarations import declare
-from tf1compat.errors import OutOfRangeError
+from tf1compat.errors import AbortedError, OutOfRangeError, UnavailableError
 from tf1compat.formats import protos
 from tf1compat.graph.scopes import get_default_graph
 from tf1compat.library.monitoring import hooks as standard
@@ -23,6 +24,7 @@ from tf1compat.library.monitoring.protocol import (
     SessionRunHook,
     SessionRunValues,
 )
+from tf1compat.library.platform import logging
 from tf1compat.library.queues.coordinator import Coordinator
 from tf1compat.library.queues.runners import start_queue_runners
 
@@ -35,10 +37,10 @@ class HookedSession:
 
     def __init__(self, sess: Any, hooks: Hooks) -> None:
         self._session: Any = sess
-        self._hooks, self._stopping = list(hooks or ()), False
+        self._hooks, self._should_stop = list(hooks or ()), False
 
     def should_stop(self) -> bool:
-        return self._stopping
+        return self._should_stop
 
     def _run_plainly(self, *arguments: Any) -> Any:
         return self._session.run(*arguments)
@@ -46,7 +48,7 @@ class HookedSession:
     def run(
         self, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None
     ) -> Any:
-        if self._session is None or self._stopping:
+        if self._session is None or self._should_stop:
             raise RuntimeError("Run called even after should_stop requested.")
         context = SessionRunContext(SessionRunArgs(fetches, feed_dict), self._session)
         asked, feeds = {}, dict(feed_dict or {})
@@ -63,13 +65,17 @@ class HookedSession:
         result, extras = self._run_plainly((fetches, asked), feeds, options, run_metadata)
         for position, hook in enumerate(self._hooks):
             hook.after_run(context, SessionRunValues(extras.get(position), options, run_metadata))
-        self._stopping = context.stop_requested
+        self._should_stop = context.stop_requested
         return result
 
 
-@declare(differs="An AbortedError or UnavailableError ends it, rather than restarting it.")
 class MonitoredSession(HookedSession):
-    """A session that prepares its variables, runs its queues and calls hooks."""
+    """A session that prepares its variables, runs its queues and calls hooks.
+
+    After an AbortedError or an UnavailableError, it starts again from the last checkpoint.
+    """
+
+    _restarts_on: tuple[type[Exception], ...] = (AbortedError, UnavailableError)
 
     class StepContext:
         def __init__(self, session: Any, run_with_hooks_fn: Callable[..., Any]) -> None:
@@ -88,7 +94,13 @@ class MonitoredSession(HookedSession):
         self._grace, self._was_finalized = stop_grace_period_secs, get_default_graph().finalized
         for hook in self._hooks:
             hook.begin()
-        self._session = (session_creator or ChiefSessionCreator()).create_session()
+        self._creator = session_creator or ChiefSessionCreator()
+        self._open()
+
+    def _open(self) -> None:
+        while self._session is None:
+            with contextlib.suppress(*self._restarts_on):
+                self._session = self._creator.create_session()
         self._coord = Coordinator(clean_stop_exception_types=())
         try:
             start_queue_runners(self._session, self._coord)
@@ -112,8 +124,35 @@ class MonitoredSession(HookedSession):
     def should_stop(self) -> bool:
         if self._session is None:
             return True
-        self._coord.raise_requested_exception()
-        return self._stopping or self._coord.should_stop()
+        try:
+            self._coord.raise_requested_exception()
+        except self._restarts_on:
+            self._restart()
+        except Exception:
+            if not self._restarts_on:
+                raise
+            return True  # Closing raises it.
+        return self._should_stop or self._coord.should_stop()
+
+    def _restart(self) -> None:
+        logging.info("The session was lost, and a new one takes its place.")
+        with contextlib.suppress(Exception):
+            self._close(end_hooks=False)
+        self._open()
+
+    def _retrying(self, action: Callable[[], Any]) -> Any:
+        while True:
+            try:
+                return action()
+            except self._restarts_on:
+                self._restart()
+
+    def run(
+        self, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None
+    ) -> Any:
+        return self._retrying(
+            lambda: HookedSession.run(self, fetches, feed_dict, options, run_metadata)
+        )
 
     def _run_plainly(self, *arguments: Any) -> Any:
         try:
@@ -123,7 +162,12 @@ class MonitoredSession(HookedSession):
             raise
 
     def run_step_fn(self, step_fn: Callable[[StepContext], Any]) -> Any:
-        return step_fn(self.StepContext(self._session, self.run))
+        if [*inspect.signature(step_fn).parameters] != ["step_context"]:
+            raise ValueError(
+                "`step_fn` may either have one `step_context` argument, or `self` too."
+            )
+        with_hooks = super().run
+        return self._retrying(lambda: step_fn(self.StepContext(self._session, with_hooks)))
 
     def close(self) -> None:
         self._close(end_hooks=True)
@@ -159,7 +203,9 @@ class _Wrapping:
 
 
 class SingularMonitoredSession(MonitoredSession):
-    """A monitored session that also offers its plain session."""
+    """A monitored session that also offers its plain session, and so never restarts."""
+
+    _restarts_on = ()
 
     def __init__(
         self,

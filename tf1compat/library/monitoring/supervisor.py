@@ -7,6 +7,7 @@ import os
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from tf1compat.errors import AbortedError
 from tf1compat.formats import protos
 from tf1compat.graph.graph import Graph
 from tf1compat.graph.scopes import GraphKeys, get_default_graph
@@ -221,6 +222,9 @@ def basic_train_loop(
     master: str = "",
 ) -> None:
     """Calls a function in a supervised session until it is told to stop."""
-    with supervisor.managed_session(master) as session:
-        while not supervisor.should_stop():
-            train_step_fn(session, *args or (), **kwargs or {})
+    while True:
+        with contextlib.suppress(AbortedError):
+            with supervisor.managed_session(master) as session:
+                while not supervisor.should_stop():
+                    train_step_fn(session, *args or (), **kwargs or {})
+            return

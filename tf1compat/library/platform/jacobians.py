@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from tf1compat.graph.build import convert_to_tensor
+from tf1compat.ops.arrays import shaping
 from tf1compat.ops.arrays.sources import placeholder, zeros_like
 from tf1compat.ops.derivatives.gradients import gradients
 
@@ -58,7 +59,7 @@ def _reals(array: np.ndarray) -> np.ndarray:
 
 def _derived(x: Any, y: Any, y_shape: Any, feeds: dict[Any, Any]) -> np.ndarray:
     seed = placeholder(y.dtype, y_shape)
-    (gradient,) = gradients(y, x, seed)
+    (gradient,) = gradients(y, x, shaping.reshape(seed, shaping.shape(y)))
     gradient = zeros_like(x) if gradient is None else convert_to_tensor(gradient)
     inputs = _reals(feeds[x])
     direction = np.zeros(y_shape, y.dtype.as_numpy_dtype)

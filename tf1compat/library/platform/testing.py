@@ -153,6 +153,8 @@ class TestCase(absltest.TestCase):
         self, a: Any, b: Any, path: str = ""
     ) -> Iterator[tuple[np.ndarray, np.ndarray, str]]:
         """The arrays in two structures, which must be alike, and where each pair is."""
+        if any(hasattr(x, "ragged_rank") for x in (a, b)):
+            a, b = (x.to_list() if hasattr(x, "ragged_rank") else x for x in (a, b))
         a, b = (x._asdict() if hasattr(x, "_asdict") else x for x in (a, b))
         if isinstance(a, Mapping) != isinstance(b, Mapping):
             raise ValueError(f"Can't compare dict to non-dict, a{path} vs b{path}.")

@@ -14,7 +14,7 @@ from tf1compat.graph.build import apply, convert_to_tensor
 from tf1compat.graph.folding import constant_value
 from tf1compat.graph.graph import Graph
 from tf1compat.graph.nodes import Operand, Operation, Tensor, TensorLike
-from tf1compat.graph.scopes import under_scope, within_scope
+from tf1compat.graph.scopes import get_default_graph, under_scope, within_scope
 from tf1compat.library.contrib.graph_editor import get_forward_walk_ops
 from tf1compat.library.variables.scope import variable_scope
 from tf1compat.ops.arrays import shaping
@@ -27,6 +27,24 @@ _dense_types: list[type] = [Operand]
 
 class CompositeTensor:
     """A base for values that consist of several tensors."""
+
+
+class _Tensors(type):
+    def __instancecheck__(cls, x: Any) -> bool:
+        return isinstance(x, Tensor) or hasattr(x, "components") or super().__instancecheck__(x)
+
+
+class AnyTensor(metaclass=_Tensors):
+    """Dense and sparse tensors count as its instances."""
+
+
+def graph_from_inputs(op_input_list: Any, graph: Any = None) -> Any:
+    """The one graph that all the inputs belong to."""
+    own = (getattr(x, "graph", None) for x in op_input_list)
+    graphs = {each for each in (graph, *own) if each is not None}
+    if len(graphs) > 1:
+        raise ValueError("The inputs must be from the same graph.")
+    return graphs.pop() if graphs else get_default_graph()
 
 
 def register_dense_tensor_like_type(tensor_type: type) -> None:

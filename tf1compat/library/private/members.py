@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from importlib import resources
 from typing import Any
 
@@ -12,6 +12,7 @@ from tf1compat.graph import devices, registry, signatures
 from tf1compat.graph.graph import Graph
 from tf1compat.graph.nodes import Operation, Tensor
 from tf1compat.graph.shapes import TensorShape
+from tf1compat.runtime.session import Session
 
 
 @functools.cache
@@ -64,6 +65,19 @@ def _set_device(op: Operation, device: Any) -> None:
     op.device = device.to_string() if isinstance(device, devices.DeviceSpec) else device
 
 
+def _make_callable_from_options(session: Session, options: Any) -> Callable[..., list[Any]]:
+    """Keras feeds tensors to its placeholders this way."""
+    fed, fetches, count = [*options.feed], [*options.fetch, *options.target], len(options.fetch)
+    sources = {x.to_tensor: x.from_tensor for x in options.tensor_connection}
+
+    def call(*arrays: Any, run_metadata: Any = None) -> list[Any]:
+        feeds = dict(zip(fed, arrays, strict=True))
+        feeds |= session.run(sources, feeds) if sources else {}
+        return session.run(fetches, feeds, options.run_options, run_metadata)[:count]
+
+    return call
+
+
 _BINARY = "add and div floordiv matmul mod mul or pow sub truediv xor".split()
 _OTHER_OPERATORS = "abs ge getitem gt invert le lt neg".split()
 _MEMBERS: dict[type, dict[str, Any]] = {
@@ -85,6 +99,7 @@ _MEMBERS: dict[type, dict[str, Any]] = {
         "__nonzero__": Tensor.__bool__,
         "_as_tf_output": lambda tensor: tensor,
     },
+    Session: {"_make_callable_from_options": _make_callable_from_options},  # Keras
     TensorShape: {"_dims": property(lambda shape: shape.dims)},  # Keras
 }
 

@@ -43,6 +43,8 @@ class _Examples:
         self.dtypes = [tensor.dtype.base_dtype for tensor in self.rows[0]]
         if any([tensor.dtype.base_dtype for tensor in row] != self.dtypes for row in self.rows):
             raise TypeError(f"Expected types to be consistent: {self.rows}")
+        if not shapes and any(x.rank is None for row in self.rows for x in row):
+            raise ValueError("Cannot infer Tensor's rank. Give it one with set_shape.")
         self.shapes = shapes or [
             functools.reduce(TensorShape.merge_with, (t.shape[int(many) :] for t in column))
             for column in zip(*self.rows)
@@ -55,8 +57,12 @@ class _Examples:
         return box(value, out_type=dtypes.variant)
 
     def enqueues(self, queue: QueueBase, keep: Tensor) -> list[Operation]:
-        if keep.rank is None or keep.rank > self._many:
-            raise ValueError("`keep_input` must be a scalar, or a vector with `enqueue_many=True`.")
+        if keep.rank is None:
+            raise ValueError("The rank of `keep_input` must be known at graph construction.")
+        if keep.rank > 1:
+            raise ValueError("`keep_input` must be 0 or 1 dimensions.")
+        if keep.rank > self._many:
+            raise ValueError("`keep_input` cannot be a vector without `enqueue_many=True`.")
         if not keep.rank and static_value(keep):
             return list(map(queue.enqueue_many if self._many else queue.enqueue, self.rows))
 

@@ -74,7 +74,7 @@ class QueueBase:
 
     def _enqueue(self, op_type: str, vals: Any, name: str, skipped: int) -> Operation:
         if isinstance(vals, Mapping) != bool(self.names):
-            raise ValueError("Enqueue a dictionary if, and only if, the queue has names.")
+            raise ValueError("You must enqueue a dictionary if, and only if, the queue has names.")
         if self.names and sorted(self.names) != sorted(vals):
             raise ValueError(f"Keys {sorted(vals)} do not match the names {sorted(self.names)}")
         values = [vals[key] for key in self.names] if self.names else _as_list(vals)
@@ -83,9 +83,10 @@ class QueueBase:
         with name_scope(name, values=[self.queue_ref]) as scope:
             labels = (f"component_{index}" for index in range(len(values)))
             tensors = list(map(convert_to_tensor, values, self.dtypes, labels))
+            batch = TensorShape(None)
             for tensor, shape in zip(tensors, self.shapes):
                 found = tensor.shape.with_rank_at_least(skipped)
-                found[:skipped].assert_is_compatible_with(tensors[0].shape[:skipped])
+                batch = batch.merge_with(found[:skipped])
                 found[skipped:].assert_is_compatible_with(shape)
             return apply(op_type, self.queue_ref, tensors, name=scope)
 
@@ -161,7 +162,7 @@ class PaddingFIFOQueue(QueueBase):
     ) -> None:
         shapes = _shape_list(shapes, partial=True)
         if not shapes:
-            raise ValueError("Shapes must be provided for all components.")
+            raise ValueError("When providing partial shapes, a list of shapes must be provided.")
         attrs = {"capacity": capacity, "shared_name": shared_name, "name": name}
         super().__init__(
             dtypes, shapes, names, _handle("PaddingFIFOQueueV2", dtypes, shapes, **attrs)

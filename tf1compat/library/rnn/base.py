@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from tf1compat.graph import nest
 from tf1compat.graph.build import convert_to_tensor, is_tensor
+from tf1compat.graph.folding import constant_value
 from tf1compat.graph.nodes import Tensor, TensorLike
 from tf1compat.graph.scopes import get_default_graph, name_scope
 from tf1compat.graph.shapes import TensorShape, dimension_value
@@ -111,7 +112,12 @@ class RNNCell(Layer):
     ) -> Any:
         if inputs is not None:
             inputs = convert_to_tensor(inputs)
-            batch_size, dtype = batch_size_of([inputs], 0), inputs.dtype
+            own = batch_size_of([inputs], 0)
+            if batch_size is not None and constant_value(batch_size) != inputs.shape[0].value:
+                raise ValueError("batch size from input tensor is different from `batch_size`.")
+            if dtype is not None and dtype != inputs.dtype:
+                raise ValueError("dtype from input tensor is different from `dtype`.")
+            batch_size, dtype = own, inputs.dtype
         if batch_size is None or dtype is None:
             raise ValueError("batch_size and dtype cannot be None while constructing initial state")
         return self.zero_state(batch_size, dtype)

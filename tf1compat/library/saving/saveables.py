@@ -71,7 +71,7 @@ def op_list_to_dict(op_list: Any, convert_variable_to_tensor: bool = True) -> di
 
 def parts_of(item: Any) -> list[Any]:
     is_several = isinstance(item, list | tuple) or hasattr(item, "_get_variable_list")
-    return list(item) if is_several else [item]
+    return list(item) if is_several else [getattr(item, "saveable", item)]
 
 
 def saveables_of(var_list: Any) -> list[SaveableObject]:

@@ -168,7 +168,10 @@ class Saver:
         if os.path.dirname(latest_filename or ""):
             raise ValueError("'latest_filename' must not contain path components")
         path = local_path(save_path) + self._step_suffix(sess, global_step)
-        if os.path.basename(path) == (latest_filename or "checkpoint"):
+        if (
+            os.path.basename(path) == (latest_filename or "checkpoint")
+            and not self.saver_def.sharded
+        ):
             raise ValueError(f"'latest_filename' collides with 'save_path': '{path}'")
         if not self._is_empty:
             feed = {self.saver_def.filename_tensor_name: os.fsencode(path)}

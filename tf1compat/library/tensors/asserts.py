@@ -13,7 +13,7 @@ from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.folding import static_value
 from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.graph.scopes import control_dependencies, get_default_graph, name_scope
-from tf1compat.ops.arrays import shaping
+from tf1compat.ops.arrays import joining, shaping, sources
 from tf1compat.ops.control import debugging, ordering
 from tf1compat.ops.math import elementwise, reductions
 from tf1compat.ops.sparsity.sparse import convert_to_tensor_or_sparse_tensor
@@ -159,9 +159,14 @@ def _ranked(
     relation: str, x: Any, rank: Any, data: Any, summarize: Any, message: Any, name: Any
 ) -> Operation:
     with name_scope(name, "assert_rank" + relation.replace(" ", "_"), [x]):
-        x, wanted = convert_to_tensor_or_sparse_tensor(x), convert_to_tensor(rank, "int32")
-        if wanted.dims and relation != " in":
-            raise ValueError("Rank must be a scalar.")
+        x, ranks = convert_to_tensor_or_sparse_tensor(x), rank if relation == " in" else [rank]
+        for each in (each for each in ranks if type(each) is not int):
+            each = convert_to_tensor(each)
+            if each.dims:
+                raise ValueError("Rank must be a scalar.")
+            if each.dtype.base_dtype is not dtypes.int32 and not isinstance(rank, np.integer):
+                raise TypeError(f"A rank must be of type {dtypes.int32}, but is {each!r}.")
+        wanted = convert_to_tensor(rank, "int32")
         holds = _COMPARISONS[">=" if relation == " at least" else "=="](shaping.rank(x), wanted)
         holds = reductions.reduce_any(holds) if relation == " in" else holds
         demand = f"Tensor {getattr(x, 'name', '')} must have rank{relation}"
@@ -213,6 +218,64 @@ def assert_rank_in(
     return _ranked(" in", x, list(ranks), data, summarize, message, name)
 
 
+def _labelled_axes(x: Tensor, labels: Any) -> tuple[Operation, list[tuple[int, Any]]]:
+    """A check of the rank, and the axes that have a size or a symbol."""
+    labels = [
+        int(k) if str(k).isdigit() else k for k in getattr(labels, "as_list", lambda: labels)()
+    ]
+    is_open = bool(labels) and labels[0] in (..., "*")
+    labels = labels[is_open:]
+    if ... in labels or "*" in labels:
+        raise ValueError(f"Tensor {x.name}: `...` or `*` is only allowed as the first entry.")
+    if is_open:
+        check = assert_rank_at_least(x, len(labels))
+    else:
+        check = assert_rank_in(x, [0, 1]) if len(labels) < 2 else assert_rank(x, len(labels))
+    axes = enumerate(labels or [1] * (not is_open), -len(labels) * is_open)
+    return check, [(axis, label) for axis, label in axes if label not in (None, ".")]
+
+
+def assert_shapes(
+    shapes: Any, data: Any = None, summarize: Any = None, message: Any = None, name: Any = None
+) -> Operation:
+    """Fails unless each tensor has its listed sizes. A symbol stands for one size everywhere."""
+    checks, known = [], dict[Any, tuple[Any, str]]()
+    with name_scope(name, "assert_shapes"):
+        for x, labels in shapes.items() if isinstance(shapes, dict) else shapes:
+            if labels is None:
+                continue
+            ranked, axes = _labelled_axes(x := convert_to_tensor(x), labels)
+            checks.append(ranked)
+            with control_dependencies([ranked]):
+                sizes = shaping.shape(x)
+            if not x.rank:  # A scalar counts as a vector of one.
+                sizes = joining.concat(
+                    [
+                        sources.ones(
+                            [1 - elementwise.minimum(shaping.size(sizes), 1)], dtypes.int32
+                        ),
+                        sizes,
+                    ],
+                    0,
+                )
+            for axis, label in axes:
+                size = x.dims[axis] if x.dims and x.dims[axis] is not None else sizes[axis]
+                if isinstance(label, int):
+                    known[label] = label, "Specified explicitly"
+                origin = f"Specified by tensor {x.name} dimension {axis}"
+                wanted, origin = known.setdefault(label, (size, origin))
+                subject = f"Tensor {x.name} dimension"
+                if not (isinstance(size, int) and isinstance(wanted, int)):
+                    told = [message or "", origin, subject, axis, "must have size", wanted]
+                    checks.append(
+                        debugging.Assert(elementwise.equal(size, wanted), data or told, summarize)
+                    )
+                elif size != wanted:
+                    problem = f"{subject} {axis} must have size {wanted}.  Received size {size}"
+                    raise ValueError(f"{message or ''}.  {origin}.  {problem}, shape {x.shape}")
+        return ordering.group(*checks)
+
+
 def assert_scalar(tensor: TensorLike, name: str | None = None, message: Any = None) -> Tensor:
     """The tensor, which must be known to have no axes."""
     tensor = convert_to_tensor(tensor, name=name or "assert_scalar")
@@ -252,7 +315,7 @@ def assert_proper_iterable(values: Any) -> None:
     """Raises unless this is a collection, and not a tensor, an array or a string."""
     single = isinstance(values, np.ndarray | str | bytes) or hasattr(values, "graph")
     if single or not hasattr(values, "__iter__"):
-        raise TypeError(f'Expected argument "values" to be a "proper" iterable: {type(values)}')
+        raise TypeError(f'Expected "values" to be iterable, and "proper": {type(values)}')
 
 
 def is_numeric_tensor(tensor: Any) -> bool:

@@ -17,6 +17,7 @@ from tf1compat.graph.build import convert_to_tensor
 from tf1compat.graph.nodes import Operation, OperatorNotAllowedInGraphError, Tensor, with_inner_ops
 from tf1compat.graph.scopes import control_dependencies, get_default_graph
 from tf1compat.library.variables.variable import variable_creator_scope
+from tf1compat.ops.arrays.sources import placeholder_with_default
 from tf1compat.ops.control import ordering
 
 
@@ -55,7 +56,10 @@ def _fitted(spec: Any, value: Any) -> Tensor:
     tensor = convert_to_tensor(value, spec.dtype)
     if not spec.shape.is_compatible_with(tensor.shape):
         raise ValueError(f"Python inputs incompatible with input_signature: {tensor!r}, {spec}")
-    return tensor
+    if tensor.dims == spec.shape.sizes:
+        return tensor
+    with tensor.graph.counted_as(0):
+        return placeholder_with_default(tensor, spec.shape)
 
 
 def _array_as_tensor(value: Any) -> Any:

@@ -129,6 +129,10 @@ class Orthogonal(Initializer):
     seed: int | None = None
     dtype: Any = dtypes.float32
 
+    def __post_init__(self) -> None:
+        if not dtypes.as_dtype(self.dtype).is_floating:
+            raise ValueError(f"Expected floating point type, got {self.dtype}.")
+
     def _make(self, shape: Any, dtype: dtypes.DType, whole: Any) -> Tensor:
         *outer, columns = sizes = [int(size) for size in shape]
         if not outer:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from tf1compat.graph.build import convert_to_tensor, register_tensor_conversion_function
 from tf1compat.graph.dtypes import DType, string
 from tf1compat.graph.nodes import Tensor, TensorLike
-from tf1compat.graph.scopes import name_scope
+from tf1compat.graph.scopes import control_dependencies, name_scope
 from tf1compat.graph.shapes import TensorShape
 from tf1compat.library.variables.variable import SaveSliceInfo, Variable
 from tf1compat.ops.arrays import joining
@@ -51,7 +51,9 @@ class PartitionedVariable:
         self, name: str, shape: Any, dtype: DType, variable_list: Any, partitions: Sequence[int]
     ) -> None:
         self.name, self.shape, self.dtype = name, TensorShape(shape), dtype
-        self._parts: list[Variable] = list(variable_list)
+        self._parts: list[Variable] = sorted(
+            variable_list, key=lambda part: part._save_slice_info.var_offset
+        )
         self._partitions = list(partitions)
         self._axis = self._partitions.index(max(partitions))
 
@@ -71,10 +73,13 @@ class PartitionedVariable:
         return self.shape
 
     def as_tensor(self) -> Tensor:
-        with name_scope(f"{self.name}/ConcatPartitions/", values=self._parts):
+        with (
+            name_scope(f"{self.name}/ConcatPartitions/", values=self._parts),
+            control_dependencies(None),
+        ):
             whole = joining.concat(self._parts, self._axis) if len(self) > 1 else self._parts[0]
-        with name_scope("", values=self._parts):
-            return ordering.identity(whole, self.name)
+            with name_scope(""):
+                return ordering.identity(whole, self.name)
 
     def _shares(self, value: TensorLike) -> Iterator[tuple[Variable, Any]]:
         if isinstance(value, list | PartitionedVariable):

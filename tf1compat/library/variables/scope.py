@@ -14,7 +14,7 @@ from typing import Any
 
 from tf1compat.declarations import declare
 from tf1compat.graph import dtypes, shapes
-from tf1compat.graph.build import convert_to_tensor
+from tf1compat.graph.build import convert_to_tensor, is_tensor
 from tf1compat.graph.scopes import (
     GraphKeys,
     add_to_collection,
@@ -243,6 +243,12 @@ def get_variable(
 ) -> Any:
     """Makes a variable in the open scope, or finds it if the scope reuses."""
     scope = get_variable_scope()
+    if (
+        dtype is not None
+        and is_tensor(initializer)
+        and not dtypes.as_dtype(dtype).is_compatible_with(initializer.dtype.base_dtype)
+    ):
+        raise ValueError(f"The initializer's type {initializer.dtype} and {dtype} don't match.")
     given = initializer, regularizer, caching_device, partitioner, dtype, use_resource, constraint
     options: Any = {k: getattr(scope, k) if v is None else v for k, v in zip(_INHERITED, given)}
     options.update(shape=shape, reuse=scope.reuse, collections=collections)
@@ -265,10 +271,15 @@ def _accepts(function: Callable[..., Any], keyword: str) -> bool:
     return any(p.name == keyword or p.kind is p.VAR_KEYWORD for p in parameters)
 
 
-def get_local_variable(name: str, *arguments: Any, collections: Any = None, **options: Any) -> Any:
+def get_local_variable(*arguments: Any, **options: Any) -> Any:
     """`get_variable`, for one that is neither trained nor saved."""
-    options.update(trainable=False, collections=[*(collections or ()), GraphKeys.LOCAL_VARIABLES])
-    return get_variable(name, *arguments, **options)
+    given = inspect.signature(get_variable).bind(*arguments, **options).arguments
+    keys = [*(given.get("collections") or ()), GraphKeys.LOCAL_VARIABLES]
+    given.update(trainable=False, collections=keys)
+    return get_variable(**given)
+
+
+get_local_variable.__signature__ = inspect.signature(get_variable)  # type: ignore[attr-defined]
 
 
 def _find_or_make(
@@ -289,7 +300,15 @@ def _find_or_make(
         raise ValueError(f"{name} takes its shape from its first value: do not specify shape.")
     shape = shapes.TensorShape(shape)
     if name in known:
-        return _shared(known[name], name, shape, dtype, reuse)
+        found = _shared(known[name], name, shape, dtype, reuse)
+        if partitioner and isinstance(found, PartitionedVariable):
+            wanted, had = [*partitioner(shape=found.shape, dtype=dtype)], found._get_partitions()
+            if wanted != had:
+                raise ValueError(
+                    f"Trying to reuse partitioned variable {name}, but specified partitions "
+                    f"{wanted} and found partitions {had}."
+                )
+        return found
     if reuse is True:
         raise ValueError(
             f"Variable {name} does not exist. This scope only reuses what tf.get_variable has "
@@ -318,8 +337,8 @@ def _make_partitioned(
     name: str, shape: shapes.TensorShape, initializer: Any, partitioner: Any, options: Any
 ) -> PartitionedVariable:
     if is_value := initializer is not None and not callable(initializer):
-        initializer = convert_to_tensor(initializer, options["dtype"])
-        shape.assert_is_compatible_with(initializer.shape)
+        initializer = convert_to_tensor(initializer, preferred_dtype=options["dtype"])
+        shape, options["dtype"] = shape.merge_with(initializer.shape), initializer.dtype.base_dtype
     if not shape.is_fully_defined():
         raise _unknown_size(name, shape)
     counts, parts = [int(n) for n in partitioner(shape=shape, dtype=options["dtype"])], []

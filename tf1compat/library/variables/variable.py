@@ -155,6 +155,8 @@ class Variable(Operand, metaclass=VariableType):
             raise ValueError("initial_value must be specified.")
         if not isinstance(collections, list | tuple | set | None):
             raise ValueError(f"collections must be a list, tuple, or set. Got {collections!r}")
+        if constraint is not None and not callable(constraint):
+            raise ValueError("The `constraint` argument must be a callable.")
         self.synchronization = _mode(VariableSynchronization, synchronization, name)
         self.aggregation = _mode(VariableAggregation, aggregation, name)
         if trainable is None:
@@ -165,7 +167,7 @@ class Variable(Operand, metaclass=VariableType):
             if first.op.block is not None:
                 raise ValueError(
                     f"Initializer for variable {scope} is from inside a control-flow construct. "
-                    "Pass a function that returns it."
+                    "Pass a function that returns the initializer."
                 )
             if shape is None and validate_shape and not shapes.is_full(first.dims):
                 raise ValueError(f"initial_value must have a shape specified: {first}")
@@ -351,6 +353,8 @@ class ResourceVariable(Variable):
         self.initializer = apply("AssignVariableOp", self.handle, first, name="Assign")
         with name_scope("Read"):
             self._snapshot = self.value()
+
+    create = property(lambda self: self.initializer)
 
     @property
     def dtype(self) -> Any:

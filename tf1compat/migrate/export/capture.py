@@ -100,6 +100,7 @@ def as_run(session: Any, fetches: Any, feed_dict: Any, is_minimized: bool = Fals
         {tensor: np.array(value) for tensor, value in feeds.items()},
         names,
         piped=piped,
+        targets=[op.name for op in call.targets],
         is_minimized=is_minimized,
         label=names.of_run([*call.targets, *(tensor.op for tensor in numeric)]),
     )

@@ -82,6 +82,7 @@ class Lowering:
         # No idiom looks behind these: they are given, or a gradient is taken at them.
         self.opaque: set[Tensor] = set()
         self.differentiated: set[Operation] = set()
+        self.differentiated_lines: set[Any] = set()  # By any run, so that all spell them alike.
         self.ops: Sequence[Operation] = ()
         self.targets: set[Tensor] = set()  # Where gradients are taken, apart from variables.
         self.for_optax: set[Operation] = set()

@@ -47,7 +47,8 @@ class Program:
         lowered, run, label = self.lowered, self.lowered.run, self.prefix[:-1]
         if first is not self and not lowered.losses:
             self._call_forward_of(first)
-        if self.trains or lowered.losses:
+        is_update = self.roots["params"] is not lowered.params.root
+        if lowered.losses or is_update or (self.trains and first is self):
             self._define_losses(others if first is self else ())
         if self.trains:
             self._define_step(run.name or f"{label or 'train'}_step")
@@ -160,7 +161,7 @@ class Program:
                 changes[dicts.paths[variable]] = self.roots.pop(variable)
         if not changes:
             return []
-        self.roots["state"] = dicts.changed(changes, dicts.root)
+        self.roots["state"] = dicts.changed(changes, self.roots.get("state", dicts.root))
         self.roots["state"].name = "new_state"
         return [self.roots["state"]]
 
@@ -208,11 +209,13 @@ class Program:
         changes: dict[Value, Value] = {}
         totals = [self.roots[loss] for loss in losses]
         for loss in losses:
-            value, rest = self.roots[loss], [v for k, v in self.roots.items() if k not in losses]
+            value = self.roots[loss]
+            own = [value, *self._state_from(value)] if len(losses) == 1 else [value]
+            rest = [v for k, v in self.roots.items() if k not in losses]
             label = identifier(value.name or "loss") if len(losses) > 1 else "loss"
             name = next(variants(f"{self.prefix}{label}_fn", self.losses))
             value.name = value.name or "loss"
-            results = [value] if changes else layout.with_extras([value], rest, totals)
+            results = [value] if changes else layout.with_extras(own, rest, totals)
             wanted = {
                 gradient: (param, self.roots.get(gradient, argument))
                 for gradient, (param, argument) in self._wanted.get(loss, {}).items()

@@ -32,7 +32,7 @@ _README = """# {title} in JAX
 | `variables.npz` | The variables as the exported run found them |
 | `batch.npz` | That run's inputs |
 | `expected.npz` | What the graph computed, for `test_parity.py` |
-| `facts.json` | TensorFlow's names for the optimizer's slots, and the trials of the test |
+| `facts.json` | TensorFlow's names for inputs, outputs and slots, and the test's trials |
 | `arrays.py` | `load` and `save`, between `.npz` files and nested dicts |
 
 ```python
@@ -108,6 +108,11 @@ def _entry_facts(program: Program, recorded: recording.Recording) -> dict[str, A
         "traceable": program.untraceable is None,
         "is_random": "key" in roles,
         "draws": program.draws,
+        "inputs": {
+            value.name: value.tensor.name for value in program.inputs if value.tensor is not None
+        },
+        "outputs": {name: tensor.name for name, tensor in program.outputs.items()},
+        "targets": program.lowered.run.targets,
         "trials": recorded.trials,
     }
 

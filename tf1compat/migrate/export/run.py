@@ -32,6 +32,7 @@ class Run:
     feeds: dict[Tensor, np.ndarray]
     names: naming.Names
     piped: list[Tensor] = field(default_factory=list)  # The feeds that came from a pipeline.
+    targets: list[str] = field(default_factory=list)  # The names of the ops that it asks for.
     is_minimized: bool = False  # By SciPy, so that the run gives gradients and changes nothing.
     number: int = 0
     purpose: str = ""
@@ -107,6 +108,7 @@ class LoweredRun(Lowering):
             is_wide=any(dtype.name in ("float64", "complex128") for dtype in types),
         )
         self.first, self.ops = first, plan.ops
+        self.differentiated_lines = variables.differentiated_lines
         self.for_optax = {op for op in for_optax if op.inputs[0].variable in self.params.paths}
         self.inputs: dict[Tensor, Value] = {}
         self.reasons: dict[Tensor, Exception] = {}  # For inputs that the program did not feed.
@@ -207,6 +209,7 @@ class LoweredRun(Lowering):
         for derivation in used:
             reached = [t.op for t, terms in derivation.terms.items() if terms]
             self.differentiated.update(with_inner_ops(reached))
+            self.differentiated_lines.update(op.source for op in self.differentiated)
             totals = {x: gradient_tensor(g) for x in derivation.xs for g in derivation.terms[x]}
             is_inner = any(t.op in ops or t.op.block for ops in behind for t in totals.values())
             if writes and not is_inner and any(x.op in self.params.paths for x in totals):

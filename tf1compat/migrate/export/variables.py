@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -21,6 +21,7 @@ class Variables:
         self.absorbed, self.for_optax = optimizers.survey([op for r in runs for op in r.plan.ops])
         self.ops: dict[str, Operation] = {}
         self.kinds: dict[str, str] = {}  # `slots` are those that Optax keeps. Others are `state`.
+        self.differentiated_lines: set[Any] = set()
         self.values: dict[str, np.ndarray] = {}
         for run in runs:
             for variable, kind in trees.collections_of(set(run.plan.aliases.values())).items():

@@ -55,8 +55,8 @@ def _roll(xp: Any, x: Array, shifts: Array, axes: Array) -> Array:
 
 
 def _roll_shape(x: Tensor, shifts: Tensor, axes: Tensor) -> Dims:
-    if len(rules.merged(shifts, axes) or ()) > 1:
-        raise ValueError("shift and axis must be scalars or vectors")
+    rules.check_most_rank(1, shifts, axes)
+    rules.merged(shifts, axes)
     return rules.ranked(x, at_least=1)
 
 

@@ -114,7 +114,8 @@ def _pieces_shape(x: Tensor, sizes: Tensor | None, axis: Tensor, *, num_split: i
     if sizes is None:
         if total is not None and total % num_split:
             raise ValueError(
-                f"Dimension size must be evenly divisible by {num_split} but is {total}"
+                f"Dimension size must be evenly divisible by {num_split} but is {total}: "
+                "the number of ways to split should evenly divide it"
             )
         return rules.replaced(dims, along, None if total is None else total // num_split)
     if rules.known(sizes) is None:

@@ -77,7 +77,7 @@ def boolean_mask(
             convert_to_tensor(mask, name="mask"),
         )
         if not mask.rank:
-            raise ValueError("The mask cannot be scalar, and its rank must be known.")
+            raise ValueError("The mask cannot be scalar, and its dimensions must be specified.")
         start = axis or 0
         end = start + mask.rank
         tensor.shape[start:end].assert_is_compatible_with(mask.shape)

@@ -178,7 +178,10 @@ def _transpose_shape(x: Tensor, perm: Tensor) -> Dims:
 
 def _transpose(xp: Any, x: Array, perm: Array) -> Array:
     order = perm.tolist()
-    require(sorted(order) == list(range(x.ndim)), f"{order} does not permute {x.ndim} dimensions")
+    lacking = "".join(f": {axis} is missing" for axis in sorted({*range(x.ndim)} - {*order})[:1])
+    require(
+        sorted(order) == [*range(x.ndim)], f"{order} does not permute {x.ndim} dimensions{lacking}"
+    )
     return x.transpose(order)
 
 
@@ -300,6 +303,7 @@ def reverse(tensor: TensorLike, axis: TensorLike, name: str | None = None) -> Te
 
 def _reverse_sequence(xp: Any, x: Array, lengths: Array, *, seq_dim: int, batch_dim: int) -> Array:
     steps = x.shape[seq_dim]
+    require(batch_dim != seq_dim, f"batch_dim == seq_dim == {seq_dim}")
     require(lengths.shape[0] == x.shape[batch_dim], f"len(seq_lens) != input.dims({batch_dim})")
     require((lengths >= 0).all(), "seq_lens < 0")
     require((lengths <= steps).all(), f"seq_lens > input.dims({seq_dim})")
@@ -310,7 +314,10 @@ def _reverse_sequence(xp: Any, x: Array, lengths: Array, *, seq_dim: int, batch_
 
 
 def _reverse_sequence_shape(x: Tensor, lengths: Tensor, *, seq_dim: int, batch_dim: int) -> Dims:
-    (count,), dims = rules.ranked(lengths, 1), rules.ranked(x, at_least=max(seq_dim, batch_dim) + 1)
+    (count,), dims = rules.ranked(lengths, 1), rules.ranked(x)
+    for label, axis in ("batch_dim", batch_dim), ("seq_dim", seq_dim):
+        if axis >= len(dims):
+            raise ValueError(f"{label} must be < input rank: {axis} vs. {len(dims)}")
     return rules.replaced(dims, batch_dim, shapes.merge_sizes(dims[batch_dim], count))
 
 

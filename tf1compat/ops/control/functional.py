@@ -26,7 +26,7 @@ def _sequences(fn: Function, elems: Any) -> Any:
         raise TypeError("To map over the values of a sparse tensor, pass its `values`.")
     elems = nest.map_structure(lambda x: convert_to_tensor(x, name="elem"), elems)
     if any(x.rank == 0 for x in nest.flatten(elems)):
-        raise ValueError("elems must be a 1+ dimensional Tensor, not a scalar")
+        raise ValueError("elems must be 1+ dimensional Tensors, not scalars")
     return elems
 
 

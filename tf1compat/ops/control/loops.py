@@ -157,6 +157,7 @@ def _invariants(variables: Any, given: Any) -> list[Dims]:
     wished = [...] * len(each) if given is None else nest.flatten_up_to(variables, given)
     found = []
     for item, wish in zip(each, wished):
+        wish = getattr(wish, "shape", wish) if hasattr(wish, "dtype") else wish  # A TensorSpec.
         if hasattr(item, "components"):  # The number of entries in a sparse value may change.
             is_array = isinstance(item, TensorArray)
             found += [None if is_array else t.dims and (None, *t.dims[1:]) for t in item.components]

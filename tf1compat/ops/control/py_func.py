@@ -127,7 +127,10 @@ class _Eager(np.ndarray):
 
 
 def _refuse_gradient(op: Operation, *gradients: Any) -> Any:
-    raise errors.unsupported("gradients of tf.py_function", "Use tf.custom_gradient around it.")
+    raise errors.unsupported(
+        "gradients of tf.py_function, which need eager execution",
+        "Use tf.custom_gradient around it.",
+    )
 
 
 @declare(
@@ -143,7 +146,10 @@ def py_function(func: Callable[..., Any], inp: Any, Tout: Any, name: str | None 
             arrays = (np.array(x, object if isinstance(x, bytes) else None) for x in arguments)
             returned = func(*(array.view(_Eager) for array in arrays))
         if scratch.get_operations():
-            raise errors.unsupported("TensorFlow ops inside tf.py_function", "Use NumPy there.")
+            raise errors.unsupported(
+                "TensorFlow ops inside tf.py_function, which need eager execution",
+                "Use NumPy there.",
+            )
         parts = returned if isinstance(returned, list | tuple) else [returned]
         return list(map(as_array, parts, types))
 

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 
 from tf1compat.graph import dtypes
-from tf1compat.graph.build import convert_to_tensor, record
+from tf1compat.graph.build import apply, convert_to_tensor, record
+from tf1compat.graph.evaluation import require
 from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
+from tf1compat.ops import rules
 from tf1compat.ops.arrays import shaping
 from tf1compat.ops.arrays.joining import concat, stack, unstack
 from tf1compat.ops.arrays.sources import ones_like
@@ -116,3 +118,48 @@ def translate(
     zero = 0 * dx
     moves = stack([zero + 1, zero, -dx, zero, zero + 1, -dy, zero, zero], 1)
     return transform(images, moves, interpolation, name=name or "translate")
+
+
+def _glimpses(op: Operation, images: Array, size: Array, offsets: Array) -> Array:
+    require(offsets.shape == (len(images), 2), "offsets must have the shape [batch, 2]")
+    extent = np.array(images.shape[1:3], np.float32)
+    centres = offsets * extent if op.attrs["normalized"] else offsets
+    centres = (centres + extent) / 2 if op.attrs["centered"] else centres
+    noise, shape = np.random.default_rng(), (*size, images.shape[-1])
+    kind = op.attrs["noise"] or ("uniform" if op.attrs["uniform_noise"] else "gaussian")
+    result = np.zeros((len(images), *shape), np.float32)
+    for image, corner, glimpse in zip(images, (centres - size / 2).astype(int), result):
+        low, high = image.min((0, 1)), image.max((0, 1))
+        if kind == "uniform":
+            glimpse[:] = noise.uniform(low, high, shape)
+        elif kind == "gaussian":
+            glimpse[:] = noise.normal(image.mean((0, 1)), image.std((0, 1)), shape).clip(low, high)
+        start, end = np.maximum(corner, 0), np.minimum(corner + size, image.shape[:2])
+        if (end > start).all():
+            glimpse[(*map(slice, start - corner, end - corner),)] = image[
+                (*map(slice, start, end),)
+            ]
+    return result
+
+
+def _glimpse_shape(images: Tensor, size: Tensor, offsets: Tensor) -> Any:
+    count, _, _, channels = rules.ranked(images, 4)
+    return count, *(rules.known(size) or (None, None)), channels
+
+
+define("ExtractGlimpse", _glimpses, _glimpse_shape, host=True, stateful=True, gradient=None)
+
+
+def extract_glimpse(
+    input: TensorLike,
+    size: TensorLike,
+    offsets: TensorLike,
+    centered: bool = True,
+    normalized: bool = True,
+    uniform_noise: bool = True,
+    name: str | None = None,
+) -> Tensor:
+    """A window of each image around a place, with noise where it reaches past the edge."""
+    how = {"centered": centered, "normalized": normalized, "uniform_noise": uniform_noise}
+    noise = "uniform" if uniform_noise else "gaussian"
+    return apply("ExtractGlimpse", input, size, offsets, noise=noise, name=name, **how)

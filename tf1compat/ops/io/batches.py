@@ -78,7 +78,7 @@ def from_bytes(data: bytes) -> Array:
     try:
         return tensors.from_proto(protos.parse(protos.TensorProto, data, "It"))
     except (DataLossError, TypeError, ValueError) as error:
-        message = f"Could not parse `serialized` as TensorProto. {error}"
+        message = f"Could not parse `serialized` as TensorProto: {repr(data[:40])[1:]}. {error}"
         raise InvalidArgumentError.of(message) from None
 
 
@@ -98,7 +98,11 @@ def _box_rows(indices: Array, values: Array, shape: Array, *, out_type: DType) -
 def _unbox(boxes: Array, *, dtype: DType) -> list[Array]:
     require(boxes.size > 0 and boxes.shape[-1:] == (3,), "Expected serialized sparse tensors")
     parts = [from_bytes(part) if isinstance(part, bytes) else part for part in boxes.flat]
-    require(parts[1].dtype == dtype.numpy, f"Requested SparseTensor of type {dtype.name}")
+    require(
+        parts[1].dtype == dtype.numpy,
+        f"Requested SparseTensor of type {dtype.name} "
+        f"but SparseTensor[0].values.dtype() == {parts[1].dtype}",
+    )
     return merged_sparse(list(zip(parts[0::3], parts[1::3], parts[2::3])), boxes.shape[:-1])
 
 

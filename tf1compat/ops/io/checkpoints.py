@@ -12,8 +12,10 @@ import numpy as np
 from tf1compat.formats import checkpoints
 from tf1compat.formats.files import local_path
 from tf1compat.formats.slices import Slice
+from tf1compat.graph import shapes
 from tf1compat.graph.dtypes import DType, as_dtype, variant
 from tf1compat.graph.evaluation import require
+from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.registry import Array, define
 from tf1compat.ops import rules
 
@@ -34,6 +36,14 @@ def _saving(write: Callable[..., None]) -> Callable[..., None]:
         write(local_path(prefix.item()), pieces)
 
     return kernel
+
+
+def _restored_shape(
+    prefix: Tensor, names: Tensor, specs: Tensor, *, dtypes: Sequence[DType]
+) -> Any:
+    shapes.merge(rules.merged(names, specs), (len(dtypes),))
+    known = rules.known(specs) or [b""] * len(dtypes)
+    return [Slice.parse(spec.decode()).shape if spec else None for spec in known]
 
 
 def _restore(prefix: Array, names: Array, specs: Array, *, dtypes: Sequence[DType]) -> list[Array]:
@@ -82,7 +92,7 @@ def _merge(prefixes: Array, destination: Array, *, delete_old_dirs: bool) -> Non
 define("SaveV2", _saving(checkpoints.write), **_ON_DISK)
 define("SaveSlices", _saving(checkpoints.write_old), **_ON_DISK)
 define("Save", _save_whole, **_ON_DISK)
-define("RestoreV2", _restore, **_ON_DISK)
+define("RestoreV2", _restore, _restored_shape, **_ON_DISK)
 define("Restore RestoreSlice", _restore_one, ignores=["preferred_shard"], **_ON_DISK)
 define("MergeV2Checkpoints", _merge, **_ON_DISK)
 define(

@@ -16,6 +16,7 @@ from tf1compat.graph.dtypes import as_dtype
 from tf1compat.graph.evaluation import require
 from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
+from tf1compat.ops import rules
 
 _INTEGER = re.compile(rb"\s*-?\d+\s*")
 _QUOTING = re.compile(rb'["\r\n]')
@@ -120,7 +121,8 @@ def _decode_csv(op: Operation, records: Array, defaults: list[Array]) -> list[Ar
 
 
 def _csv_shape(records: Tensor, defaults: list[Tensor]) -> Any:
-    if any(x.dims and (len(x.dims) > 1 or (x.dims[0] or 0) > 1) for x in defaults):
+    rules.check_most_rank(1, *defaults)
+    if any(x.dims and (x.dims[0] or 0) > 1 for x in defaults):
         raise ValueError("Shape of a default must be a length-0 or length-1 vector, or a scalar")
     return records.dims
 

@@ -7,9 +7,10 @@ import zlib
 from typing import Any
 
 import numpy as np
+from google.protobuf import json_format
 
-from tf1compat.errors import DataLossError
-from tf1compat.formats import files
+from tf1compat.errors import DataLossError, InvalidArgumentError
+from tf1compat.formats import files, protos
 from tf1compat.graph import dtypes
 from tf1compat.graph.build import apply
 from tf1compat.graph.dtypes import DType
@@ -18,6 +19,7 @@ from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.ops import rules
 from tf1compat.ops.io import batches
+from tf1compat.ops.strings.mapping import define_each, each
 
 
 def _define(op_type: str, kernel: Any, shape: Any = None, **more: Any) -> None:
@@ -58,8 +60,10 @@ def _decode_raw(strings: Array, *, out_type: DType, little_endian: bool) -> Arra
     items, dtype = strings.ravel().tolist(), out_type.numpy
     size = len(items[0]) if items else 0
     if len(items) > 1:
-        message = "DecodeRaw requires input strings to all be the same size"
-        require(all(len(item) == size for item in items), message)
+        odd = max(range(len(items)), key=lambda i: len(items[i]) != size)
+        message = "DecodeRaw requires input strings to all be the same size, but element "
+        message += "{} has size {} != {}"
+        require(len(items[odd]) == size, message, odd, size, len(items[odd]))
     if size % dtype.itemsize:
         message = f"Input to DecodeRaw has length {size} that is not a multiple of {dtype.itemsize}"
         require(False, f"{message}, the size of {out_type.runtime_name}")
@@ -68,6 +72,41 @@ def _decode_raw(strings: Array, *, out_type: DType, little_endian: bool) -> Arra
 
 
 _define("DecodeRaw", _decode_raw, lambda strings: (*rules.ranked(strings), None))
+
+
+def _decode_padded(strings: Array, length: Array, *, out_type: DType, little_endian: bool) -> Array:
+    fitted = each(lambda item: item[:length].ljust(length, b"\0"), strings)
+    return _decode_raw(fitted, out_type=out_type, little_endian=little_endian)
+
+
+def _from_json(text: bytes) -> bytes:
+    try:
+        return json_format.Parse(text, protos.Example()).SerializeToString()
+    except (json_format.ParseError, UnicodeDecodeError) as error:
+        raise InvalidArgumentError.of(f"Error while parsing JSON: {error}") from None
+
+
+_define("DecodePaddedRaw", _decode_padded, lambda strings, _: (*rules.ranked(strings), None))
+define_each("DecodeJSONExample", _from_json)
+
+
+def decode_json_example(json_examples: TensorLike, name: str | None = None) -> Tensor:
+    """Each Example, from JSON to its binary form."""
+    return apply("DecodeJSONExample", json_examples, name=name)
+
+
+def decode_raw_v2(
+    input_bytes: TensorLike,
+    out_type: Any,
+    little_endian: bool = True,
+    fixed_length: Any = None,
+    name: Any = None,
+) -> Tensor:
+    """`decode_raw`, of strings that may first be cut or padded to one length."""
+    if fixed_length is None:
+        return decode_raw(input_bytes, out_type, little_endian, name)
+    how = {"out_type": out_type, "little_endian": little_endian}
+    return apply("DecodePaddedRaw", input_bytes, fixed_length, name=name, **how)
 
 
 def decode_raw(
@@ -95,6 +134,10 @@ def _decompress(strings: Array, *, compression_type: str) -> Array:
 
 
 def _parse_tensor(serialized: Array, *, out_type: DType) -> Array:
+    require(
+        not serialized.ndim,
+        f"Expected `serialized` to be a scalar, got shape: {[*serialized.shape]}",
+    )
     value = batches.from_bytes(serialized.item())
     found, wanted = dtypes.as_dtype(value.dtype).runtime_name, out_type.runtime_name
     require(found == wanted, f"Type mismatch between parsed tensor ({found}) and dtype ({wanted})")

@@ -18,7 +18,7 @@ _PATIENCE = 0.1  # Seconds between looks at the session. Ctrl-C gets through the
 
 def check_open(session: Any) -> None:
     if session.closed.is_set():
-        raise CancelledError.of("Session has been closed.")
+        raise CancelledError.of("The operation was cancelled: Session has been closed.")
 
 
 def wait(

@@ -13,7 +13,7 @@ from tf1compat.declarations import declare
 from tf1compat.graph import dtypes, shapes
 from tf1compat.graph.build import apply, convert_to_tensor
 from tf1compat.graph.evaluation import require
-from tf1compat.graph.nodes import Tensor, TensorLike
+from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
@@ -150,6 +150,37 @@ def _exponential(x: Array) -> Array:
     return expm(x)
 
 
+def _square_root(x: Array) -> Array:
+    from scipy.linalg import sqrtm
+
+    roots = np.reshape([*map(sqrtm, x.reshape(-1, *x.shape[-2:]))] if x.size else x, x.shape)
+    return (
+        roots
+        if x.dtype.kind == "c"
+        else np.where(np.isreal(roots).all((-2, -1), keepdims=True), roots.real, np.nan)
+    )
+
+
+def _square_root_gradient(op: Operation, gradient: Tensor) -> list[Tensor]:
+    """With r for the root's transpose, it is the g for which r @ g + g @ r is `gradient`."""
+    root = diagonals.matrix_transpose(op.outputs[0])
+    sizes = shaping.shape(root)
+    unit = diagonals.eye(sizes[-1], dtype=root.dtype)
+    left = root[..., :, None, :, None] * unit[None, :, None, :]
+    right = unit[:, None, :, None] * op.outputs[0][..., None, :, None, :]
+    square = sizes[-1] * sizes[-1]
+    system = shaping.reshape(left + right, [-1, square, square])
+    return [
+        shaping.reshape(matrix_solve(system, shaping.reshape(gradient, [-1, square, 1])), sizes)
+    ]
+
+
+def _logarithm(x: Array) -> Array:
+    from scipy.linalg import logm
+
+    return np.reshape([*map(logm, x.reshape(-1, *x.shape[-2:]))] if x.size else x, x.shape)
+
+
 def _cross_shape(a: Tensor, b: Tensor) -> Dims:
     shapes.merge_sizes(rules.ranked(a, at_least=1)[-1], 3)
     return rules.merged(a, b)
@@ -175,6 +206,8 @@ define(
 define("Svd", _svd, _svd_shape)
 define("Lu", _lu, lambda x: [_square(x), _square(x)[:-1]])
 define("MatrixExponential", _exponential, _square)
+define("MatrixSquareRoot", _square_root, _square, host=True, gradient=_square_root_gradient)
+define("MatrixLogarithm", _logarithm, _square, host=True, gradient=None)
 define("Cross", lambda xp, a, b: xp.cross(a, b), _cross_shape)
 
 
@@ -267,6 +300,16 @@ def lu(input: TensorLike, output_idx_type: Any = dtypes.int32, name: str | None 
 def expm(input: TensorLike, name: str | None = None) -> Tensor:
     """The exponential of each matrix, as its power series defines it."""
     return apply("MatrixExponential", input, name=name)
+
+
+def sqrtm(input: TensorLike, name: str | None = None) -> Tensor:
+    """The principal square root of each matrix."""
+    return apply("MatrixSquareRoot", input, name=name)
+
+
+def logm(input: TensorLike, name: str | None = None) -> Tensor:
+    """The principal logarithm of each complex matrix."""
+    return apply("MatrixLogarithm", input, name=name)
 
 
 def cross(a: TensorLike, b: TensorLike, name: str | None = None) -> Tensor:

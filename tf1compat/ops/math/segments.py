@@ -99,8 +99,8 @@ unsorted_segment_mean, unsorted_segment_sqrt_n = _unsorted("Mean"), _unsorted("S
 
 def _count(ids: Array) -> int:
     require(ids.ndim == 1, "segment_ids should be a vector.")
-    require((ids[1:] >= ids[:-1]).all(), "segment ids are not increasing")
     require((ids >= 0).all(), "segment ids must be >= 0")
+    require((ids[1:] >= ids[:-1]).all(), "segment ids are not increasing")
     return int(ids[-1]) + 1 if len(ids) else 0
 
 

@@ -20,9 +20,10 @@ from tf1compat.graph.registry import Array, define
 from tf1compat.graph.scopes import name_scope
 from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
-from tf1compat.ops.arrays import masking, shaping
-from tf1compat.ops.math import elementwise
+from tf1compat.ops.arrays import joining, masking, shaping, sources
+from tf1compat.ops.math import elementwise, reductions
 from tf1compat.ops.nn.activations import log_probabilities
+from tf1compat.ops.sparsity.ragged import RaggedTensor
 from tf1compat.ops.sparsity.sparse import SparseTensor, is_sparse, rows_to_sparse
 
 _NEVER = -1e30  # The logarithm of zero, but with a derivative.
@@ -52,6 +53,7 @@ def _loss(
 ) -> Array:
     """The forward algorithm, over the labels with a blank around each."""
     steps, batch, classes = logits.shape
+    require(batch != 0, "batch_size must not be 0")
     if blank is None:  # The last class is the blank, and among the labels it pads.
         blank, is_label = classes - 1, (labels >= 0) & (labels < classes - 1)
         problem = "Saw a non-null label (index >= num_classes - 1) following a null label"
@@ -272,3 +274,17 @@ def ctc_beam_search_decoder_v2(
 ) -> tuple[list[SparseTensor], Tensor]:
     """`ctc_beam_search_decoder`, which keeps repeated labels."""
     return ctc_beam_search_decoder(inputs, sequence_length, beam_width, top_paths, False)
+
+
+def collapse_repeated(labels: TensorLike, seq_length: TensorLike, name: Any = None) -> Any:
+    """Each row of labels with its runs of one label merged, and the new lengths."""
+    with name_scope(name, "collapse_repeated_labels", [labels, seq_length]):
+        labels, lengths = convert_to_tensor(labels), convert_to_tensor(seq_length)
+        changes = elementwise.not_equal(labels[:, 1:], labels[:, :-1])
+        is_new = joining.concat([sources.ones_like(labels[:, :1], dtypes.bool), changes], 1)
+        kept = is_new & masking.sequence_mask(lengths, shaping.shape(labels)[1])
+        counts = reductions.reduce_sum(elementwise.cast(kept, lengths.dtype), 1)
+        rows = RaggedTensor.from_row_lengths(
+            masking.boolean_mask(labels, kept), counts, validate=False
+        )
+        return rows.to_tensor(), counts

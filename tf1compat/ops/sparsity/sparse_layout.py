@@ -48,7 +48,12 @@ def _reshape(xp: Any, indices: Array, shape: Array, target: Array) -> list[Array
     given = math.prod(size for size in sizes if size != -1)
     sizes = [count // max(given, 1) if size == -1 else size for size in sizes]
     problem = f"Input to reshape is a tensor with {count} dense values, but the requested shape is"
-    require(math.prod(sizes) == count, f"{problem} {target}")
+    problem += (
+        f" {target}"
+        if -1 not in target
+        else f" {target}: the requested shape requires a multiple of {given}"
+    )
+    require(math.prod(sizes) == count, problem)
     if not len(indices):
         return [np.zeros((0, len(sizes)), np.int64), np.array(sizes)]
     places = np.ravel_multi_index(tuple(indices.T), shape)
@@ -68,7 +73,14 @@ def sparse_reshape(sp_input: Any, shape: TensorLike, name: str | None = None) ->
     indices, sizes = apply("SparseReshape", x.indices, x.dense_shape, target, name=name)
     wanted, count = static_entries(target), x.shape.num_elements()
     if wanted is not None and count is not None and wanted.count(None) + wanted.count(-1) < 2:
-        sizes = np.broadcast_to(0, count).reshape([-1 if n is None else n for n in wanted]).shape
+        try:
+            sizes = (
+                np.broadcast_to(0, count).reshape([-1 if n is None else n for n in wanted]).shape
+            )
+        except ValueError:
+            raise ValueError(
+                f"Cannot reshape a tensor with {count} elements to shape {wanted}."
+            ) from None
     return SparseTensor(indices, x.values, sizes)
 
 
@@ -214,7 +226,10 @@ def sparse_reset_shape(sp_input: Any, new_shape: TensorLike = None) -> SparseTen
         sizes = elementwise.maximum(reductions.reduce_max(x.indices, 0) + 1, 0)
         return SparseTensor(x.indices, x.values, sizes)
     sizes = elementwise.to_int64(new_shape)
-    fits, problem = reductions.reduce_all(sizes >= x.dense_shape), "new_shape must not be smaller"
+    fits, problem = (
+        reductions.reduce_all(sizes >= x.dense_shape),
+        "x <= y did not hold element-wise, for the old shape and new_shape",
+    )
     if rules.known(fits) is False:
         raise ValueError(problem)
     with control_dependencies([debugging.Assert(fits, [problem])]):

@@ -22,8 +22,9 @@ def _as_string(
     x: Array, *, precision: int, scientific: bool, shortest: bool, width: int, fill: str
 ) -> Array:
     kind = x.dtype.kind
-    is_plain = precision < 0 and not scientific and not shortest
-    require(kind in "fc" or is_plain, f"precision and notation not supported for {x.dtype}")
+    if kind not in "fc":
+        require(not (scientific or shortest), f"scientific and shortest do not apply to {x.dtype}")
+        require(precision < 0, f"precision not supported for {x.dtype}")
     require(len(fill) < 2, "Fill string must be one or fewer characters")
     require(not (scientific and shortest), "Cannot select both scientific and shortest notation")
     if kind == "b":

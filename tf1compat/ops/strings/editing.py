@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from tf1compat.errors import unsupported
 from tf1compat.graph import dtypes, shapes
 from tf1compat.graph.build import apply, convert_to_tensor
 from tf1compat.graph.evaluation import require
@@ -20,6 +19,7 @@ from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
 from tf1compat.ops.arrays import shaping, sources
 from tf1compat.ops.math import reductions, segments
+from tf1compat.ops.sparsity.ragged import RaggedTensor, as_ragged_or_dense, rows_for_each
 from tf1compat.ops.sparsity.sparse import SparseTensor, rows_to_sparse
 from tf1compat.ops.strings.mapping import as_bytes, as_text, define_each, each
 
@@ -169,9 +169,10 @@ define("StringSplit", _split_at_any, _split_shape, host=True)
 define("StringSplitV2", _split, _split_shape, host=True)
 
 
-def _require_sparse(result_type: str) -> None:
-    if result_type != "SparseTensor":
-        raise unsupported(f"result_type={result_type!r}", "Ask for a SparseTensor.")
+def _is_ragged(result_type: str) -> bool:
+    if result_type not in ("SparseTensor", "RaggedTensor"):
+        raise ValueError("result_type must be 'RaggedTensor' or 'SparseTensor'.")
+    return result_type == "RaggedTensor"
 
 
 def string_split(
@@ -181,13 +182,13 @@ def string_split(
     delimiter: TensorLike = None,
     result_type: str = "SparseTensor",
     name: str | None = None,
-) -> SparseTensor:
+) -> Any:
     """Cut each string at any of the bytes in `sep`."""
-    _require_sparse(result_type)
     sep = rules.either("sep", sep, "delimiter", delimiter)
     with name_scope(name, "StringSplit", [source]):
         sep = " " if sep is None else sep
-        return SparseTensor(*apply("StringSplit", source, sep, skip_empty=skip_empty))
+        parts = SparseTensor(*apply("StringSplit", source, sep, skip_empty=skip_empty))
+        return RaggedTensor.from_sparse(parts) if _is_ragged(result_type) else parts
 
 
 def split(
@@ -197,12 +198,27 @@ def split(
     result_type: str = "SparseTensor",
     source: TensorLike = None,
     name: str | None = None,
-) -> SparseTensor:
+) -> Any:
     """Cut each string at `sep`, or at runs of white space."""
-    _require_sparse(result_type)
+
+    def parts_of(vector: Tensor) -> SparseTensor:
+        return SparseTensor(
+            *apply("StringSplitV2", vector, "" if sep is None else sep, maxsplit=maxsplit)
+        )
+
     lines = rules.either("input", input, "source", source)
     with name_scope(name, "StringSplit", [lines]):
-        lines = convert_to_tensor(lines, dtypes.string, "input")
-        lines = shaping.expand_dims(lines, 0) if lines.rank == 0 else lines
-        sep = "" if sep is None else sep
-        return SparseTensor(*apply("StringSplitV2", lines, sep, maxsplit=maxsplit))
+        lines = as_ragged_or_dense(lines, dtypes.string)
+        lines = shaping.expand_dims(lines, 0) if lines.shape.rank == 0 else lines
+        if lines.shape.rank in (None, 1):
+            parts = parts_of(lines)
+            return RaggedTensor.from_sparse(parts) if _is_ragged(result_type) else parts
+        (rows,) = rows_for_each(lines, lambda x: [RaggedTensor.from_sparse(parts_of(x))])
+        return rows if _is_ragged(result_type) else rows.to_sparse()
+
+
+def split_v2(input: Any, sep: TensorLike = None, maxsplit: int = -1, name: Any = None) -> Any:
+    """Cut each string at `sep`, or at runs of white space, into a ragged tensor."""
+    lines = as_ragged_or_dense(input, dtypes.string)
+    rows = split(lines, sep, maxsplit, "RaggedTensor", name=name)
+    return rows.values if lines.shape.rank == 0 else rows

@@ -17,7 +17,7 @@ from tf1compat.graph.nodes import Operation, Tensor, TensorLike
 from tf1compat.graph.registry import Array, define
 from tf1compat.graph.shapes import Dims
 from tf1compat.ops import rules
-from tf1compat.ops.arrays import scattering, slicing
+from tf1compat.ops.arrays import joining, scattering, shaping, slicing, sources
 from tf1compat.ops.control import ordering
 from tf1compat.ops.naming import named
 
@@ -229,3 +229,17 @@ def is_variable_initialized(variable: Any) -> Tensor:
     if _is_ref(variable):
         return apply("IsVariableInitialized", variable)
     return apply("VarIsInitializedOp", variable.handle)
+
+
+@declare(ignores="use_locking")
+def batch_scatter_update(
+    ref: Any, indices: TensorLike, updates: TensorLike, use_locking: bool = True, name: Any = None
+) -> Tensor:
+    """`scatter_update` for each of the leading axes that `indices` shares with the variable."""
+    indices = convert_to_tensor(indices)
+    rank, sizes = len(indices.shape), shaping.shape(indices, out_type=indices.dtype)
+    spread = [[-1 if i == axis else 1 for i in range(rank)] for axis in range(rank - 1)]
+    places = [
+        shaping.reshape(sources.range_(sizes[i]), x) + 0 * indices for i, x in enumerate(spread)
+    ]
+    return scatter_nd_update(ref, joining.stack([*places, indices], -1), updates, name=name)

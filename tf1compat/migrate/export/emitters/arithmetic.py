@@ -31,7 +31,7 @@ for _types, _symbol in {
     "LessEqual": "<=",
     "Greater": ">",
     "GreaterEqual": ">=",
-    "LogicalAnd BitwiseAnd": "&",
+    "BitwiseAnd": "&",
     "LogicalOr BitwiseOr": "|",
     "BitwiseXor": "^",
 }.items():
@@ -51,6 +51,11 @@ emit(
 
 def _is(value: Value, number: int) -> bool:
     return value.dims == () and value.known == number
+
+
+@emits("LogicalAnd")
+def _both(x: Value, y: Value) -> Any:
+    return x if _is(y, True) else y if _is(x, True) else f"{x} & {y}"
 
 
 @emits("Add AddV2")
@@ -99,7 +104,7 @@ def _extreme(op: Operation, run: Any, x: Value, y: Value) -> str:
         return f"{name[:3]}({x}, {y})"
     if name == "maximum" and _is(x, 0):
         return f"jax.nn.relu({y})"
-    return f"{name}({x}, {y})" if op in run.differentiated else f"jnp.{name}({x}, {y})"
+    return f"{name}({x}, {y})" if op.source in run.differentiated_lines else f"jnp.{name}({x}, {y})"
 
 
 @emits("Cast")

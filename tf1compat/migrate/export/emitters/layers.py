@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from tf1compat.graph.folding import static_value
 from tf1compat.graph.nodes import Operation, Tensor
@@ -84,6 +84,8 @@ def _momentum(writer: Operation, average: Operation, statistic: Tensor, flag: An
         return None
     ops = writer.attrs["then"].ops if is_guarded else [writer]
     writes = [op for op in ops if average in op.written_variables()]
+    if not writes:
+        return None
     step = writes[0].inputs[-1].op
     if len(writes) > 1 or not writes[0].type.startswith("AssignSub") or step.type != "Mul":
         return None
@@ -103,6 +105,37 @@ def _momentum(writer: Operation, average: Operation, statistic: Tensor, flag: An
     return round(float(on), 6) if on is not None and off == 1 else None
 
 
+class _Update(NamedTuple):
+    writer: Operation | None  # None if the run leaves the average as it is.
+    momentum: float
+    before: Value
+
+
+def _update(run: Any, average: Operation, statistic: Tensor, flag: Any) -> _Update | None:
+    """How a statistic moves its average. A layer that is used again goes on from its last use."""
+
+    def own_among(ops: Any) -> dict[Operation, float]:
+        writers = (op for op in ops if average in op.written_variables() and op.type != "Assign")
+        return {
+            op: x for op in writers if (x := _momentum(op, average, statistic, flag)) is not None
+        }
+
+    writers = [op for op in run.ops if average in op.written_variables()]
+    if not writers:  # It is written like the training step's, so that the two can share code.
+        elsewhere = own_among(average.graph.get_operations()).values()
+        return _Update(None, next(iter(elsewhere), 0.99), run.current[average])
+    if len(own := own_among(writers)) != 1:
+        return None
+    ((writer, momentum),) = own.items()
+    earlier = writers[: writers.index(writer)]
+    if not earlier or earlier[-1] in run.operands:
+        return _Update(writer, momentum, run.current[average])
+    reader = writer if writer.blocks else writer.inputs[-1].op.inputs[0].op
+    before = run.presets.get((earlier[-1], average))
+    is_after = run.ops.index(reader) > run.ops.index(earlier[-1])
+    return _Update(writer, momentum, before) if before and is_after else None
+
+
 def _batch_norm(
     m: Match, x: Value, weights: dict[str, Value], statistics: Any, flag: Any, **settings: Any
 ) -> Value | None:
@@ -116,25 +149,24 @@ def _batch_norm(
     has_others = any(f"{siblings}/{key}" in names for key in {"gamma", "beta"} - set(weights))
     if None in averages or has_others:
         return None
-    state = _scope(moving_mean=run.current[averages[0]], moving_variance=run.current[averages[1]])
-    writers = [[op for op in run.ops if average in op.written_variables()] for average in averages]
-    if state is None or [*map(len, writers)] not in ([0, 0], [1, 1]):
+    updates = [_update(run, average, it, flag) for average, it in zip(averages, statistics)]
+    if None in updates or len({update and update.momentum for update in updates}) > 1:
         return None
-    each: Any = zip(writers, averages, statistics)
-    momenta = {_momentum(op, average, it, flag) for ops, average, it in each for op in ops}
-    if None in momenta or len(momenta) > 1:
+    mean, variance = (update for update in updates if update)
+    state = _scope(moving_mean=mean.before, moving_variance=variance.before)
+    if state is None or bool(mean.writer) != bool(variance.writer):
         return None
     training = literal(True) if flag is None else run.value(flag)
     how = options(
-        momentum=(momenta.pop() if momenta else 0.99, 0.99),
+        momentum=(mean.momentum, 0.99),
         epsilon=(float(f"{settings['epsilon']:.6g}"), 1e-3),
         ddof=(settings["ddof"], 0),
     )
     y, new = unbundle(code(f"batch_norm({scope}, {state}, {x}, {training}{how})"), 2)
     new.hint = f"{scope.index}_state"
-    for ops, average, key in zip(writers, averages, ("moving_mean", "moving_variance")):
-        for op in ops:
-            run.presets[op, average] = member(new, key, like=run.current[average])
+    for update, average, key in zip((mean, variance), averages, ("moving_mean", "moving_variance")):
+        if update.writer:
+            run.presets[update.writer, average] = member(new, key, like=run.current[average])
     return y
 
 
@@ -164,7 +196,8 @@ def _fused(m: Match) -> Any:
         if not op.type.startswith("FusedBatchNorm") or other.type != op.type:
             return None
         results = [block.results for block in m.op.blocks]
-        if results != [op.outputs[:3], other.outputs[:3]] or other.attrs["is_training"]:
+        count = len(results[0])
+        if results != [op.outputs[:count], other.outputs[:count]] or other.attrs["is_training"]:
             return None
         if [*map(_origin, other.inputs[:3])] != [*map(_origin, op.inputs[:3])]:
             return None

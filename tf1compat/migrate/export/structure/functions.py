@@ -120,7 +120,7 @@ class _Function:
 
     def calls(self, name: str, scopes: Collection[tuple[str, ...]]) -> dict[Value, Value]:
         """What replaces the outputs of the pieces."""
-        changes = {}
+        changes: dict[Value, Value] = {}
         rows = dict(zip(self.pieces, zip(*self.arguments.values())))
         for stack in layers.stacks(self.pieces, rows, scopes):
             last = stack[-1]
