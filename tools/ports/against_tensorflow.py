@@ -4,7 +4,7 @@
     python tools/ports/against_tensorflow.py check PORT
 
 At each run that the port has an entry point for, `record` takes a few more steps, and saves the
-variables before and after one run on the port's batch. Turn dropout off: the two draw differently.
+variables before and after one run on the port's batch. Both sides go without dropout.
 """
 
 import inspect
@@ -21,9 +21,17 @@ command, port = sys.argv[1], Path(sys.argv[2]).resolve()
 entries = json.loads((port / "facts.json").read_text())["entries"]
 
 
+def names_in(fetches):
+    if isinstance(fetches, (dict, list, tuple)):
+        parts = fetches.values() if isinstance(fetches, dict) else fetches
+        return [name for part in parts for name in names_in(part)]
+    return [getattr(fetches, "name", str(fetches))]
+
+
 def record():
     import tensorflow as tf
 
+    (port / "tensorflow").mkdir(exist_ok=True)
     real_run, pending = tf.Session.run, [*entries]
 
     def save(session, name):
@@ -33,7 +41,7 @@ def record():
             saver.save(session, str(port / "tensorflow" / name), write_meta_graph=False)
 
     def run(session, fetches, feed_dict=None, *more, **options):
-        asked = {getattr(x, "name", x) for x in tf.nest.flatten(fetches)}
+        asked = {name for x in names_in(fetches) for name in (x, x.partition(":")[0])}
         for entry in [e for e in pending if asked >= {*e["targets"], *e["outputs"].values()}][:1]:
             pending.remove(entry)
             batch = np.load(port / entry["batch"])
@@ -48,6 +56,7 @@ def record():
                 os._exit(0)
         return real_run(session, fetches, feed_dict, *more, **options)
 
+    tf.nn.dropout = lambda x, *_, **__: x
     tf.Session.run, sys.argv = run, sys.argv[3:]
     sys.path[0] = os.path.dirname(os.path.abspath(sys.argv[0]))
     runpy.run_path(sys.argv[0], run_name="__main__")
@@ -68,7 +77,7 @@ def check():
 
     from tf1compat.migrate import load_checkpoint
 
-    worst = 0
+    worst, model.dropout = 0, lambda key, x, *_, **__: x
     for entry in entries:
         name, errors = entry["name"], {}
         before, after = (

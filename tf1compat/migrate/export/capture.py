@@ -100,7 +100,9 @@ def as_run(session: Any, fetches: Any, feed_dict: Any, is_minimized: bool = Fals
         {tensor: np.array(value) for tensor, value in feeds.items()},
         names,
         piped=piped,
-        targets=[op.name for op in call.targets],
+        targets=[
+            op.name for op in [*call.targets, *(t.op for t in call.fetched if t.op in writes)]
+        ],
         is_minimized=is_minimized,
         label=names.of_run([*call.targets, *(tensor.op for tensor in numeric)]),
     )

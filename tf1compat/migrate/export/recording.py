@@ -95,7 +95,7 @@ class Recording:
         self.arrays: dict[str, Any] = {"values": {}, "slack": {}}
 
         first = {n: variables.values[n] for n in self._ops if self._kinds[n] != "slots"}
-        self._try("start", first, steps=_STEPS)
+        self._try("start", first)
         self._try_another_size(first)
         for shake in _SHAKES if "params" in map(self._kinds.get, first) else ():
             with contextlib.suppress(OpError, FloatingPointError):  # Such as a failed check.
@@ -106,8 +106,11 @@ class Recording:
 
     def _try(self, name: str, start: Arrays, **facts: Any) -> None:
         def observed(variables: Arrays) -> Arrays:
-            seen = self._observe(variables, facts["steps"])
-            return {key: thinned(x) for key, x in seen.items()} if facts.get("resumes") else seen
+            seen = self._observe(variables)
+            is_thin = facts.get("resumes")
+            return {
+                k: thinned(x) if is_thin or k.startswith("slots/") else x for k, x in seen.items()
+            }
 
         expected = observed(start)
         if facts.get("resumes") and not all(np.isfinite(x).all() for x in expected.values()):
@@ -153,16 +156,18 @@ class Recording:
 
     def _try_resuming(self, shaken: Arrays) -> None:
         """From a checkpoint of other weights, and from that with the step moved on."""
-        self._observe(shaken, _STEPS)
+        self._start_from(shaken)
+        for _ in range(_STEPS if self._program.trains else 0):
+            self._session.run(self._fetches, self._feeds)
         saved = {name: current_value(self._session, op) for name, op in self._ops.items()}
-        self._try("resumed", saved, steps=1, resumes=True)
+        self._try("resumed", saved, resumes=True)
         self.arrays["checkpoint"] = saved
         for name, value in shaken.items():
             if not value.ndim and value.dtype.kind in "if" and saved[name] == value + _STEPS:
                 for step in self._late_steps(self._ops[name]):
                     moved = saved | {name: np.array(step, value.dtype)}
                     with contextlib.suppress(OpError, FloatingPointError):
-                        self._try(f"step_{step}", moved, steps=1, resumes=True, moved={name: step})
+                        self._try(f"step_{step}", moved, resumes=True, moved={name: step})
 
     def _late_steps(self, counter: Operation) -> Iterator[int]:
         """Before and after each number that a schedule holds its counter against."""
@@ -215,17 +220,19 @@ class Recording:
         is_plain = all(seed is None or is_tensor(seed) for seed in first.seeds)
         return {"terms": terms if is_plain else [], "grads": grads}
 
-    def _observe(self, variables: Arrays, steps: int) -> Arrays:
+    def _observe(self, variables: Arrays) -> Arrays:
+        """One step and all that it leaves. Over several, rounding could grow to any size."""
         self._start_from(variables)
-        session, trains = self._session, self._program.trains
-        runs = [session.run(self._fetches, self._feeds) for _ in range(steps if trains else 1)]
-        seen: dict[str, Any] = {"forward": runs[0]["forward"], "losses": runs[0]["losses"]}
+        session = self._session
+        run = session.run(self._fetches, self._feeds)
+        seen: dict[str, Any] = {"forward": run["forward"], "losses": run["losses"]}
         for found in seen["losses"].values():
             if terms := found.pop("terms"):
                 found["value"] = sum(np.sum(functools.reduce(np.multiply, term)) for term in terms)
-        if trains:
-            seen["outputs"] = {str(step): run["outputs"] for step, run in enumerate(runs)}
-            seen["changes"] = {}
+        if self._program.trains:
+            slots = {n: op for n, op in self._ops.items() if self._kinds[n] == "slots"}
+            seen["slots"] = {n: current_value(session, op) for n, op in slots.items()}
+            seen["outputs"], seen["changes"] = run["outputs"], {}
             for name in (name for name in variables if self._kinds[name] != "slots"):
                 start, end = variables[name], current_value(session, self._ops[name])
                 if end.shape != start.shape:

@@ -250,8 +250,9 @@ def while_loop(
         with graph.counted_as(2 * len(inputs)):
             kinds = [tensor.dtype for tensor in inputs]
             op = blocks.holder("Loop", inputs, kinds, "Loop", test=test, body=trip)
-            outputs = blocks.numbered(graph.unique_name("Exit"), op.outputs[: len(each)], limited)
+            outputs = op.outputs[: len(each)]
             outputs = outputs if back_prop else [ordering.stop_gradient(t) for t in outputs]
+            outputs = blocks.numbered(graph.unique_name("Exit"), outputs, limited)
         result = blocks.packed(result, outputs)
         return result[0] if len(result) == 1 and not return_same_structure else result
 
