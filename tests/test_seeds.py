@@ -39,9 +39,9 @@ def test_a_count_that_may_be_off_is_said_once_and_only_if_it_decides_a_seed():
     assert "linalg.expm" in open(said[0].filename).readlines()[said[0].lineno - 1]
 
 
-def test_a_gradient_through_a_loop_is_not_known_to_be_exact():
+def test_a_gradient_through_a_rare_op_in_a_loop_is_not_known_to_be_exact():
     tf.set_random_seed(1)
     x = tf.ones([2, 2])
-    tf.gradients(tf.map_fn(tf.square, x), x)
+    tf.gradients(tf.map_fn(tf.cumsum, x), x)
     with pytest.warns(counts.SeedWarning):
         tf.random_normal([])

@@ -26,6 +26,7 @@ ASPECTS = "dtype value unknowns length rank known kind".split()
 def record():
     from seeds import measuring
 
+    measuring.tf.logging.set_verbosity(measuring.tf.logging.ERROR)
     rows = ([call, *measuring.in_each_mode(call)] for call in measuring.calls())
     lines = (
         "\t".join([call, *map(json.dumps, found)]) + "\n" for call, *found in rows if any(found)
@@ -75,7 +76,7 @@ class Observer:
 
     def watch(self, op, count, function):
         self.functions.add(function)
-        if op.definition.is_gradient and not op.primal.blocks:
+        if op.definition.is_gradient:
             self.gradients.add(op.primal.type)
 
 

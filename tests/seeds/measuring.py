@@ -41,8 +41,8 @@ INPUTS = {
     "words": ("string", [-2]),
 }
 NOT_DIFFERENTIATED = "truth truths weight weights".split()
-# No number can be recorded for these gradients: it depends on a function or an equation.
-OTHER_GRADIENTS = "case(", "cond(", "einsum(", "map_fn(", "scan(", "while_loop("
+# No number can be recorded for these gradients: it depends on an equation.
+OTHER_GRADIENTS = ("einsum(",)
 MADE = {
     "var": "Variable(ones([4, 4]))",
     "vector": "Variable(ones([4]))",

@@ -24,6 +24,7 @@ from tf1compat.ops.control import blocks
 from tf1compat.ops.control.loops import counted_as_loop, scan_over, while_loop
 from tf1compat.ops.control.ordering import identity
 from tf1compat.ops.control.tensor_array import TensorArray
+from tf1compat.ops.derivatives.gradient_counts import count_in_gradient
 from tf1compat.ops.math.elementwise import cast, maximum
 from tf1compat.ops.math.reductions import reduce_all, reduce_max
 
@@ -67,7 +68,11 @@ def _step(cell: Any, inputs: Any, state: Any, time: TensorLike, lengths: Tensor 
         return output, later
     with lengths.graph.counted_as(2 * len(nest.flatten(output)) + len(nest.flatten(later))):
         finished = time >= lengths
-        return blanked(finished, output), held(finished, state, later)
+        output = blanked(finished, output)
+        for x in nest.flatten(output):
+            if x.op.block and not x.op.inputs[1].shape.is_fully_defined():
+                count_in_gradient(x, -5)  # TensorFlow makes the zeros before the loop.
+        return output, held(finished, state, later)
 
 
 def _lengths(sequence_length: TensorLike) -> Tensor | None:

@@ -90,6 +90,7 @@ def cond(
             raise TypeError(f"pred has type {pred.dtype.name} that does not match type bool.")
         graph = pred.graph
         graph.op_count += 4  # TensorFlow's switch on the predicate.
+        graph.op_count += graph.scopes.block.admit([pred]) if graph.scopes.block else 0
         then, result = _record_branch("true_fn", true_fn or fn1, strict)
         otherwise, other = _record_branch("false_fn", false_fn or fn2, strict)
         nest.assert_same_structure(result, other, check_types=strict)

@@ -251,6 +251,7 @@ class TensorArray:
 
     def stack(self, name: str | None = None) -> Tensor:
         with name_scope(name, "TensorArrayStack", [self.flow]):
+            self.graph.op_count += 4  # TensorFlow gathers a range of the array's size.
             return self._taken("TensorArrayGatherV3", (self._facts["size"],))
 
     def concat(self, name: str | None = None) -> Tensor:

@@ -89,7 +89,11 @@ def _reduction(op: Operation) -> int:
 
 def ops_for_gradient(op: Operation, gradients: list[Any], gated: bool) -> int:
     """With `gated`, as optimizers ask, several gradients of one op also pass through a tuple."""
-    return _own(op, gradients, gated) + op.graph.attachment(_Extra).get((op, bool(gated)), 0)
+    return _own(op, gradients, gated) + extra_ops(op, gated)
+
+
+def extra_ops(op: Operation, gated: bool) -> int:
+    return op.graph.attachment(_Extra).get((op, bool(gated)), 0)
 
 
 def _own(op: Operation, gradients: list[Any], gated: bool) -> int:

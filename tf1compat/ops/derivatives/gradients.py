@@ -24,7 +24,7 @@ from tf1compat.graph.shapes import Dims
 from tf1compat.ops.arrays import joining, shaping, sources
 from tf1compat.ops.arrays.gathering import IndexedSlices, convert_to_tensor_or_indexed_slices
 from tf1compat.ops.control import ordering
-from tf1compat.ops.derivatives.gradient_counts import ops_for_gradient
+from tf1compat.ops.derivatives.block_counts import ops_with_blocks
 from tf1compat.ops.derivatives.gradient_paths import (
     felt_inputs,
     has_users_rule,
@@ -236,18 +236,30 @@ def gradients(
                 path.append(op)
 
         terms: dict[Tensor, list[Any]] = defaultdict(list)
+        doubled: set[Tensor] = set()  # TensorFlow adds up a term from each branch.
+
+        def total(tensor: Tensor) -> Any:
+            tensor.graph.op_count += tensor in doubled and len(terms[tensor]) == 1
+            doubled.discard(tensor)
+            return _total(terms[tensor])
+
         for index, (y, seed) in enumerate(zip(ys, seeds)):
             if y in between:
                 terms[y].append(_seed(y, seed, index))
         for op in reversed(path):
-            incoming = [_total(terms[tensor]) for tensor in op.outputs]
+            incoming = [*map(total, op.outputs)]
             if any(gradient is not None for gradient in incoming):
-                count = ops_for_gradient(op, incoming, gate_gradients) if rule_of(op) else 0
+                count, reached = (
+                    ops_with_blocks(op, incoming, between, gate_gradients)
+                    if rule_of(op)
+                    else (0, [])
+                )
                 with name_scope(f"{op.name}_grad"), op.graph.counted_as(count):
                     for index, gradient in input_gradients(op, incoming, between).items():
                         terms[op.inputs[index]].append(gradient)
+                doubled.update(x for x in reached if op.blocks and reached.count(x) > 1)
 
-        found = [_total(terms[x]) for x in xs]
+        found = [*map(total, xs)]
         get_default_graph().attachment(Derivations).append(Derivation(ys, seeds, xs, stops, terms))
         if unconnected_gradients == UnconnectedGradients.ZERO:
             return [_zeros_for(x) if g is None else g for x, g in zip(xs, found)]
