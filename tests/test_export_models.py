@@ -178,3 +178,53 @@ def test_from_jax_slices_a_table_by_an_unknown_length():
     rows = from_jax(lambda x, table: table[: len(x)], [x, table])
     assert y.shape.as_list() == rows.shape.as_list() == [None, 3]
     np.testing.assert_array_equal(tf.Session().run(y, {x: X[:2]}), 2 * X[:2])
+
+
+def train_and_sample():
+    settings = tf.contrib.training.HParams(slope=0.3, rate=0.05)
+
+    def block(x, cache, scope):
+        with tf.variable_scope(scope, reuse=tf.AUTO_REUSE):
+            key = tf.layers.dense(x, 3, name="key")
+            value = tf.tanh(tf.layers.dense(x, 3, name="value"))
+            return x + settings.slope * key * value + cache, key
+
+    def network(x, caches):
+        keys = []
+        for index, cache in enumerate(tf.unstack(caches, 3)):
+            x, key = block(x, cache, f"h{index}")
+            keys.append(key)
+        return tf.layers.dense(x, 2, name="head"), tf.stack(keys)
+
+    x, caches = tf.placeholder(tf.float32, [None, 3]), tf.placeholder(tf.float32, [3, None, 3])
+    y, keys = network(x, caches)
+    step = tf.train.AdamOptimizer(settings.rate).minimize(tf.reduce_mean(y**2))
+    best = tf.argmax(y, 1)
+    session, feeds = started(), {x: X, caches: np.stack([X, -X, X])}
+    for fetches in (step, best, [best, keys]):
+        session.run(fetches, feeds)
+
+
+def test_settings_go_into_a_config_and_runs_share_their_layers(port):
+    source = export_program(port, train_and_sample, takes_all=True)
+    assert "slope: float = 0.3" in source and "config.slope" in source and "config.rate" in source
+    assert '"h1"' not in source and "forward(" in source.split("def compute_best(")[1]
+    run_in(port)
+
+
+def test_dropout_on_a_sparse_feed(port):
+    a, weights = tf.sparse_placeholder(tf.float32), tf.Variable(X)
+    count = tf.placeholder(tf.int32)
+    kept = tf.cast(tf.floor(0.5 + tf.random_uniform(count)), tf.bool)
+    loss = tf.reduce_sum(tf.sparse_tensor_dense_matmul(tf.sparse_retain(a, kept) * 2, weights) ** 2)
+    feeds = {a: ([[0, 1], [1, 0], [2, 2]], [1.0, 2.0, 3.0], [3, 4]), count: [3]}
+    source = export(port, tf.train.AdamOptimizer(0.1).minimize(loss), feeds)
+    assert "jax.random" in source and "jax.jit" in source
+    run_in(port)
+
+
+def test_an_input_that_depends_on_the_ports_draw_is_refused(port):
+    noise = tf.random_normal([4, 3])
+    loss = tf.reduce_sum(tf.Variable(X) * tf.py_func(np.negative, [noise], tf.float32) * noise)
+    with pytest.raises(ValueError, match="py_func"):
+        export(port, tf.train.GradientDescentOptimizer(0.1).minimize(loss))

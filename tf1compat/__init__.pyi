@@ -370,6 +370,7 @@ class _tf_compat:
     complex_types = _library_platform_compat.complex_types
     dimension_at_index = _graph_shapes.dimension_at_index
     dimension_value = _graph_shapes.dimension_value
+    forward_compatibility_horizon = _library_platform_compat.forward_compatibility_horizon
     forward_compatible = _library_platform_compat.forward_compatible
     integral_types = _library_platform_compat.integral_types
     path_to_str = _library_platform_compat.path_to_str

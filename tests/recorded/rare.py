@@ -33,6 +33,17 @@ def glimpses():
     ]
 
 
+def picked_rows():
+    table = full(4, 2)
+    (gradient,) = tf.gradients(tf.gather_nd(table, [[3], [1], [3]]) ** 2, table)
+    return gradient.indices, gradient.values
+
+
+class Doubler:
+    def __radd__(self, other):
+        return 2 * other
+
+
 CASES = dict(
     ragged_constant=lambda: [
         parts(tf.ragged.constant(ROWS)),
@@ -77,6 +88,22 @@ CASES = dict(
     json=lambda: parsed('{"features":{"feature":{"a":{"int64List":{"value":[1]}}}}}'),
     padded_raw=lambda: tf.compat.v2.io.decode_raw(
         fed(["abcde", "a"]), tf.uint8, fixed_length=fed(4)
+    ),
+    grey_boxes=lambda: tf.image.draw_bounding_boxes(
+        full(1, 4, 4, 1), [[[0, 0, 1.0, 1], [0.4, 0.4, 1, 1]]]
+    ),
+    mixed_list=lambda: f(3) * [fed(2), 0.5, fed(np.int64(3))],
+    huge_shape=lambda: tf.convert_to_tensor(tf.TensorShape([2**31, 2])),
+    split_identity=lambda: tf.identity(
+        tf.get_variable(
+            "w", [4, 3], None, tf.initializers.identity(), partitioner=tf.fixed_size_partitioner(2)
+        )
+    ),
+    gather_nd_rows=picked_rows,
+    own_operator=lambda: f(2) + Doubler(),
+    root_collection=lambda: tf.constant(
+        [tf.get_variable("v", initializer=lambda x=2.0: [x]).name]
+        + [v.name for v in tf.get_variable_scope().trainable_variables()]
     ),
     wrong_shapes=lambda: tf.debugging.assert_shapes([(full(2, 3), "NQ"), (f(2, 4), "NQ")]),
 )

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from tf1compat.errors import called_function
-from tf1compat.graph import counts, shapes, values
+from tf1compat.graph import counts, nest, shapes, values
 from tf1compat.graph.dtypes import DType, as_dtype
 from tf1compat.graph.nodes import Operand, Operation, Tensor, TensorLike
 from tf1compat.graph.scopes import get_default_graph, graph_of, name_scope
@@ -91,6 +92,11 @@ def _first_dtype(items: Sequence[Any]) -> DType | None:
     return None
 
 
+def _cast_tensor(dtype: DType, item: Any) -> Any:
+    is_other = is_tensor(item) and item.dtype.base_dtype is not dtype
+    return apply("Cast", item, DstT=dtype) if is_other else item
+
+
 def _pack(items: Sequence[Any], dtype: DType, name: str) -> Tensor:
     """A list that mixes tensors and plain values, as one tensor."""
     with name_scope(name, values=items) as scope:
@@ -127,12 +133,16 @@ def _convert(value: Any, dtype: Any, name: str | None, preferred: Any, as_ref: b
                 return tensor
     if isinstance(value, list | tuple) and (found := _first_dtype(value)):
         if dtype not in (None, found):
-            return apply("Cast", _pack(value, found, name or "packed"), DstT=dtype)
-        return _pack(value, found, name or "packed")
+            value = nest.map_structure(functools.partial(_cast_tensor, dtype), value)
+        return _pack(value, dtype or found, name or "packed")
     if isinstance(value, shapes.TensorShape):
         if not value.is_fully_defined():
             raise ValueError(f"Cannot convert a partially known TensorShape to a Tensor: {value}")
-        return constant(value.as_list(), dtype or "int32", name=name or "shape_as_tensor")
+        return constant(
+            value.as_list(),
+            dtype or ("int32" if not value.ndims else None),
+            name=name or "shape_as_tensor",
+        )
     if isinstance(value, shapes.Dimension) and value.value is None:
         raise ValueError(f"Cannot convert an unknown Dimension to a Tensor: {value}")
     if dtype is None and preferred is not None:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from tf1compat.graph import dtypes
 from tf1compat.graph.build import apply, convert_to_tensor, is_tensor
 from tf1compat.graph.nodes import Operand, Tensor
@@ -49,6 +51,12 @@ _PLAIN: dict[str, Callable[..., Tensor]] = {
 }
 
 
+def _takes_over(other: Any, label: str) -> bool:
+    """Whether an object of the user's own class has the operator for the right-hand side."""
+    is_plain = np.isscalar(other) or isinstance(other, list | tuple | np.ndarray)
+    return not is_plain and hasattr(other, f"__r{label}__")
+
+
 def _method(label: str, function: Callable[..., Tensor], reflected: bool) -> Callable[..., Tensor]:
     def method(self: Any, other: Any) -> Tensor:
         if hasattr(other, "with_values") and not reflected:  # A SparseTensor has its own.
@@ -59,6 +67,8 @@ def _method(label: str, function: Callable[..., Tensor], reflected: bool) -> Cal
             try:
                 other = convert_to_tensor(other, dtype, "x" if reflected else "y")
             except TypeError as error:
+                if not reflected and _takes_over(other, label):
+                    return NotImplemented
                 raise TypeError(f"{error} It does not match type {self.dtype.name}.") from None
             return function(*((other, self) if reflected else (self, other)), name=scope)
 

@@ -19,6 +19,13 @@ HERE = Path(__file__).parent
 FACTS = json.loads((HERE / "facts.json").read_text("utf-8"))
 
 
+def slot_at(optimizer, path):
+    """Optax names a slot by a field of its state, and then by its parameter."""
+    fields = [i for i, key in enumerate(path) if hasattr(key, "name")]
+    key = jax.tree_util.keystr(path[max(fields) :], simple=True, separator="/")
+    return FACTS["slots"][optimizer].get(key)
+
+
 def restore(variables, strict=True):
     """Returns a dict with `params`, `state` and the optimizers' states.
 
@@ -36,10 +43,7 @@ def restore(variables, strict=True):
         return jnp.asarray(value, jax.dtypes.canonicalize_dtype(like.dtype))
 
     def read_slot(optimizer, path, fresh):
-        """Optax names a slot by a field of its state, and then by its parameter."""
-        fields = [i for i, key in enumerate(path) if hasattr(key, "name")]
-        key = jax.tree_util.keystr(path[max(fields) :], simple=True, separator="/")
-        slot = FACTS["slots"][optimizer].get(key)
+        slot = slot_at(optimizer, path)
         if slot is None or not (strict or slot["name"] in saved):
             return fresh
         if "power_of" not in slot:

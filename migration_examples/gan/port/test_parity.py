@@ -14,7 +14,7 @@ import numpy as np
 
 import model
 from arrays import change, flatten, load, moments, thinned
-from checkpoints import FACTS, HERE, restore
+from checkpoints import FACTS, HERE, restore, slot_at
 
 VARIABLES, RECORDED = load(HERE / "variables.npz"), load(HERE / "expected.npz")
 KEY = jax.random.key(0)
@@ -84,9 +84,9 @@ class Trial:
             value = self.batch[key].tolist()
             self.batch[key] = tuple(value) if isinstance(value, list) else value
 
-    def call(self, name, wrapper=None, **carried):
+    def call(self, name, wrapper=None):
         function = getattr(model, name)
-        arrays, static = arguments(function, {**self.start, **self.batch, **carried})
+        arrays, static = arguments(function, {**self.start, **self.batch})
         if not hasattr(function, "lower"):
             function = compiled(function, wrapper, (*static,), self.entry["traceable"])
         with as_recorded():
@@ -97,7 +97,8 @@ class Trial:
 
     def check(self, name, found, tolerance):
         """The error may be `tolerance` of the size, plus what rounding alone does."""
-        found = thinned(found) if self.facts.get("resumes") else np.asarray(found)
+        is_thin = self.facts.get("resumes") or name.startswith("slots/")
+        found = thinned(found) if is_thin else np.asarray(found)
         expected, where = self.expected[name], f"{self.name}, {name}"
         assert found.shape == expected.shape, f"{where}: the shape is {found.shape}"
         finite = np.isfinite(expected)
@@ -147,15 +148,29 @@ def test_losses_and_gradients():
                 trial.check(prefix + path, flatten(grads)[path], 1e-3)
 
 
+def slots_in(opt_state, name):
+    """With TF1's names and values."""
+    optimizers = FACTS["optimizers"].get(name, [])
+    for optimizer, state in zip(
+        optimizers, opt_state if optimizers[1:] else [opt_state]
+    ):
+        for path, x in jax.tree.leaves_with_path(state):
+            slot = slot_at(optimizer, path)
+            if slot and "power_of" in slot:
+                yield slot["name"], slot["power_of"] ** (int(x) + 1)
+            elif slot:
+                yield slot["name"], slot.get("factor", 1) * x
+
+
 def test_steps():
     for trial in (trial for trial in trials() if trial.names("changes/")):
-        carried = {name: trial.start[name] for name in trial.entry["carried"]}
-        for step in range(trial.facts["steps"]):
-            results = as_tuple(trial.call(trial.entry["step"], **carried))
-            carried, last = dict(zip(carried, results)), results[-1]
-            for name in trial.names(prefix := f"outputs/{step}/"):
-                found = last[name] if isinstance(last, dict) else last
-                trial.check(prefix + name, found, 1e-3)
+        results = as_tuple(trial.call(trial.entry["step"]))
+        carried, last = dict(zip(trial.entry["carried"], results)), results[-1]
+        for name in trial.names("outputs/"):
+            found = last[name] if isinstance(last, dict) else last
+            trial.check(f"outputs/{name}", found, 1e-3)
+        for name, found in slots_in(carried.get("opt_state"), trial.entry["opt_state"]):
+            trial.check(f"slots/{name}", found, 1e-3)
         start, end = (
             flatten(each["params"]) | flatten(each.get("state", {}))
             for each in (trial.start, carried)

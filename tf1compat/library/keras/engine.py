@@ -255,6 +255,8 @@ class KerasLayer:
         )
         if regularizer is not None and is_new:
             self.add_loss(functools.partial(self._penalty, name, regularizer, variable))
+        if self.trainable:  # A custom getter may have frozen it.
+            trainable = trainable and getattr(variable, "trainable", True)
         (self._trainable_weights if trainable else self._non_trainable_weights).append(variable)
         return variable
 

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import numbers
 import os
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-_HORIZON = (2019, 8, 21)
+_horizons = [(2019, 8, 21)]
 bytes_or_text_types = (bytes, str)
 integral_types = (numbers.Integral, np.integer)
 real_types = (numbers.Real, np.integer, np.floating)
@@ -38,7 +40,17 @@ def as_str_any(value: Any) -> str:
 
 def forward_compatible(year: int, month: int, day: int) -> bool:
     """Whether a date is before this release's horizon for graph formats."""
-    return (year, month, day) < _HORIZON
+    return (year, month, day) < _horizons[-1]
+
+
+@contextlib.contextmanager
+def forward_compatibility_horizon(year: int, month: int, day: int) -> Iterator[None]:
+    """Moves the date that `forward_compatible` compares with."""
+    _horizons.append((year, month, day))
+    try:
+        yield
+    finally:
+        _horizons.pop()
 
 
 def path_to_str(path: Any) -> Any:

@@ -11,7 +11,7 @@ import numpy as np
 from tf1compat.graph import dtypes
 from tf1compat.graph.build import constant
 from tf1compat.graph.nodes import Tensor
-from tf1compat.ops.arrays import shaping, sources
+from tf1compat.ops.arrays import shaping, slicing, sources
 from tf1compat.ops.math import diagonals, elementwise, linalg
 from tf1compat.ops.randomness import random
 
@@ -151,10 +151,14 @@ class Identity(Initializer):
     gain: Any = 1.0
     dtype: Any = dtypes.float32
 
-    def _make(self, shape: Any, dtype: dtypes.DType, whole: Any) -> Tensor:
-        if len(shape) != 2:
+    def __call__(self, shape: Any, dtype: Any = None, partition_info: Any = None) -> Tensor:
+        whole = partition_info.full_shape if partition_info else shape
+        if len(whole) != 2:
             raise ValueError("Identity matrix initializer can only be used for 2D matrices.")
-        return self.gain * diagonals.eye(int(shape[0]), int(shape[1]), dtype=dtype)
+        matrix = diagonals.eye(int(whole[0]), int(whole[1]), dtype=dtype or self.dtype)
+        if partition_info:
+            matrix = slicing.slice_(matrix, partition_info.var_offset, shape)
+        return self.gain * matrix
 
 
 def fans(shape: Any) -> tuple[int, int]:

@@ -90,7 +90,7 @@ class VariableScope:
         self.reuse = True
 
     def get_collection(self, name: str) -> list[Any]:
-        return get_collection(name, self.name + "/")
+        return get_collection(name, self.qualified(""))
 
     def trainable_variables(self) -> list[Variable]:
         return self.get_collection(GraphKeys.TRAINABLE_VARIABLES)
@@ -396,7 +396,10 @@ def _deferred(name: str, initializer: Any, shape: Any, dtype: Any, place: Any) -
     elif initializer is None:
         raise ValueError(f"{name} needs an initializer: there is no default for {dtype.name}.")
     initializer = initializer() if inspect.isclass(initializer) else initializer
-    if not inspect.signature(initializer).parameters:
+    parameters = inspect.signature(initializer).parameters.values()
+    if not parameters or (
+        shape.ndims is None and all(p.default is not p.empty for p in parameters)
+    ):
         return initializer
     if not shape.is_fully_defined():
         raise _unknown_size(name, shape)

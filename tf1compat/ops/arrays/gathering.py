@@ -157,7 +157,15 @@ def _gather_nd_shape(params: Tensor, indices: Tensor) -> Dims:
     return None if depth is None else (*outer, *rules.ranked(params, at_least=depth)[depth:])
 
 
-define("GatherNd", _gather_nd, _gather_nd_shape)
+def _gather_nd_gradient(op: Operation, gradient: Any) -> Any:
+    params, indices = op.inputs
+    if indices.dims is None or indices.dims[1:] != (1,):
+        return NotImplemented
+    rows, whole = shaping.reshape(indices, [-1]), shaping.shape(params, out_type=indices.dtype)
+    return [IndexedSlices(convert_to_tensor(gradient), rows, whole), None]
+
+
+define("GatherNd", _gather_nd, _gather_nd_shape, gradient=_gather_nd_gradient)
 
 
 def gather_nd(

@@ -257,7 +257,7 @@ def _draw(images: Array, boxes: Array, colors: Array = ()) -> Array:
         for (top, left, bottom, right), color in zip(corners.astype(np.int64), palette):
             is_inside = (rows >= top) & (rows <= bottom) & (columns >= left) & (columns <= right)
             is_edge = (rows == top) | (rows == bottom) | (columns == left) | (columns == right)
-            image[is_inside & is_edge] = color[:depth]
+            image[is_inside & is_edge] = 1 if depth == 1 else color[:depth]
     return images
 
 

@@ -149,7 +149,9 @@ def _batch_norm(
     has_others = any(f"{siblings}/{key}" in names for key in {"gamma", "beta"} - set(weights))
     if None in averages or has_others:
         return None
-    updates = [_update(run, average, it, flag) for average, it in zip(averages, statistics)]
+    updates = [
+        average and _update(run, average, it, flag) for average, it in zip(averages, statistics)
+    ]
     if None in updates or len({update and update.momentum for update in updates}) > 1:
         return None
     mean, variance = (update for update in updates if update)
