@@ -208,7 +208,7 @@ def train_and_sample():
 def test_settings_go_into_a_config_and_runs_share_their_layers(port):
     source = export_program(port, train_and_sample, takes_all=True)
     assert "slope: float = 0.3" in source and "config.slope" in source and "config.rate" in source
-    assert '"h1"' not in source and "forward(" in source.split("def compute_best(")[1]
+    assert "= forward(" in source.split("def compute_best(")[1] and "= through(" in source
     run_in(port)
 
 

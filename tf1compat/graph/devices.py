@@ -43,7 +43,8 @@ class DeviceSpec:
 
 def place(op: Operation, scopes: Sequence[Any]) -> None:
     """Apply the open device scopes. The innermost wins, and None hides those outside it."""
-    if op.definition.refs and op.inputs[0].variable:  # A change happens where its variable is.
+    # A change happens where its variable is.
+    if op.inputs and op.definition.refs and op.inputs[0].variable:
         op.device = op.inputs[0].variable.device
         return
     for scope in reversed(scopes):
