@@ -88,7 +88,7 @@ def test_training_resumes_from_a_checkpoint(port, tmp_path):
 def test_the_parity_test_finds_faults_that_the_first_steps_hide(port, tmp_path):
     x, step = tf.placeholder(tf.float32, [None, 3]), tf.train.create_global_step()
     small = tf.truncated_normal_initializer(stddev=0.002)
-    h = tf.layers.dense(x, 4, kernel_initializer=small)
+    h = tf.layers.dense(x, 4, kernel_initializer=small) + tf.layers.dense(x, 4)
     h = tf.nn.dropout(tf.nn.dropout(h * tf.tanh(1 + h + 0.044715 * h**3), 0.9), 0.9)
     rate = tf.train.exponential_decay(0.001, step, 1000, 0.75, staircase=True)
     train_op = tf.train.GradientDescentOptimizer(rate).minimize(tf.reduce_sum(h), step)
@@ -97,9 +97,10 @@ def test_the_parity_test_finds_faults_that_the_first_steps_hide(port, tmp_path):
         ("0.75", "75", "steps"),
         ("0.044715", "0.04", "losses_and_gradients"),
         ("0.002", "0.2", "initializers"),
-        ("keys[1]", "keys[0]", "draws_are_independent"),
+        ("dropout(keys[1]", "dropout(keys[0]", "draws_are_independent"),
+        ("uniform(keys[1]", "uniform(keys[0]", "draws_are_independent"),
     ]:
-        broken = shutil.copytree(port, tmp_path / test)
+        broken = shutil.copytree(port, tmp_path / right)
         (broken / "model.py").write_text(source.replace(right, wrong))
         with pytest.raises(AssertionError):
             run_in(broken, name="_")[f"test_{test}"]()

@@ -117,6 +117,7 @@ def arrays(fed):
             for f in (tf.tensor_scatter_update, tf.tensor_scatter_add, tf.tensor_scatter_sub)
         ],
         [tf.sparse.to_dense(sparse, validate_indices=False), tf.sparse.matmul(sparse, x[0])],
+        tf.sparse.matmul(tf.sparse_retain(sparse, rows > 0), x[0]),
         [(sparse * x[0, 0, 0]).values, (sparse / (2 + x[..., 0] ** 2)).values],
         tf.raw_ops.SparseDenseCwiseAdd(
             sp_indices=sparse.indices, sp_values=rows, sp_shape=sparse.dense_shape, dense=x[..., 0]
