@@ -122,10 +122,9 @@ def _unwound(op: Operation, run: Tracer, values: list[Any], captured: Captured) 
         raise Untraceable(op)
     plain = run.fork(op, run.effects(op))
     plain.differentiating = False
-    fixed = {
-        t: lax.stop_gradient(x) if isinstance(x, jax.Array) else x for t, x in captured.items()
-    }
-    (*end, trips), effects = _repeated(op, plain, lax.stop_gradient(start[0]), fixed, counts=True)
+    (*end, trips), effects = unwinding.without_gradient(
+        lambda: _repeated(op, plain, start[0], captured, counts=True)
+    )
     run.adopt(op, effects)
     trips = jnp.where(run.healthy(), trips, 0)  # After a timeout, there is no going back.
     return unwinding.with_gradient(end, lambda carry: step(carry)[0], start, trips)

@@ -26,6 +26,13 @@ def size_of(state: Any) -> int:
     return total if type(total) is int else _ROOM // _FEWEST_MARKS
 
 
+def without_gradient(compute: Callable[[], Any]) -> Any:
+    """What `compute` gives, cut off from all that it reads, be that an input or a variable."""
+    traced, result = jax.make_jaxpr(compute, return_shape=True)()
+    leaves = jax.core.eval_jaxpr(traced.jaxpr, lax.stop_gradient(traced.consts))
+    return jax.tree.unflatten(jax.tree.structure(result), leaves)
+
+
 def with_gradient(end: list[Any], step: Callable[[Any], Any], start: Any, trips: Array) -> Any:
     """`end`, which is the first leaves of what `trips` calls of `step` make of `start`."""
     leaves, layout = jax.tree.flatten(start)
