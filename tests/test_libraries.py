@@ -114,3 +114,11 @@ def test_window_bits_choose_the_container(tmp_path):
     with tf.io.TFRecordWriter(tmp_path / "records", options) as writer:
         writer.write(b"payload")
     assert b"payload" in gzip.decompress((tmp_path / "records").read_bytes())
+
+
+def test_a_batch_size_is_loosened_through_a_tensors_dictionary():
+    x = tf.placeholder(tf.float32, [1, 2])
+    y = tf.reduce_sum(x * 2, 1)
+    for tensor in (x, y.op.inputs[0], y):
+        tensor.__dict__["_shape_val"] = tf.TensorShape([None, *tensor.shape[1:]])
+    assert tf.Session().run(y, {x: [[1, 2], [3, 4]]}).tolist() == [6, 14]

@@ -22,6 +22,9 @@ class OperatorNotAllowedInGraphError(TypeError):
     pass
 
 
+_UNKNOWN = TensorShape(None)
+
+
 class Operand:
     """Has Python's operators, which ops/operators.py installs."""
 
@@ -43,7 +46,7 @@ class Tensor(Operand):
 
     def __init__(self, op: Operation, value_index: int, dtype: DType) -> None:
         self.op, self.value_index, self.dtype = op, value_index, dtype
-        self.dims: Dims = None
+        self._shape_val = _UNKNOWN  # Programs loosen a shape by replacing it in `__dict__`.
         # The op of the variable that this tensor stands for, rather than holds a value of.
         self.variable: Operation | None = None
         self._consumers: list[Operation] = []
@@ -62,7 +65,16 @@ class Tensor(Operand):
 
     @property
     def shape(self) -> TensorShape:
-        return TensorShape(self.dims)
+        return self._shape_val
+
+    @property
+    def dims(self) -> Dims:
+        return self._shape_val.sizes
+
+    @dims.setter
+    def dims(self, dims: Dims) -> None:
+        self._shape_val = TensorShape(None)
+        self._shape_val.sizes = dims  # These need no conversion, which would slow every op.
 
     @property
     def rank(self) -> int | None:
@@ -83,11 +95,6 @@ class Tensor(Operand):
 
     # Private in TensorFlow, but code copied from it uses them.
     _shape = property(get_shape)
-
-    def _replace_shape(self, shape: TensorShape) -> None:
-        self.dims = shape.sizes
-
-    _shape_val = property(get_shape, _replace_shape)  # Programs set it to loosen a shape.
 
     def _shape_tuple(self) -> Dims:
         return self.dims
