@@ -33,7 +33,7 @@ class EnoughError(Exception):
 
 def images():
     draw = np.random.RandomState(0).randint
-    return 2 * [(draw(0, 256, (2000, 28, 28)).astype(np.uint8), draw(0, 10, 2000))]
+    return [(draw(0, 256, (n, 28, 28), np.uint8), draw(0, 10, n)) for n in (60000, 10000)]
 
 
 def reviews(num_words):

@@ -180,7 +180,7 @@ def test_steps():
             trial.check(f"changes/{name}", found, 1e-3)
 
 
-def keys_of_each_draw(trial):
+def keys_of_each_draw(function, given, is_traceable=True):
     """A draw in a loop has several."""
     used = []
 
@@ -193,19 +193,29 @@ def keys_of_each_draw(trial):
     def run(arrays):
         function(**arrays, **static)
 
-    function = inspect.unwrap(getattr(model, trial.entry["name"]))
-    arrays, static = arguments(function, {**trial.start, **trial.batch})
-    spies = {name: partial(noting, getattr(jax.random, name)) for name in DRAWS}
-    with mock.patch.multiple(jax.random, **spies):
-        (jax.jit(run) if trial.entry["traceable"] else run)(arrays)
+    arrays, static = arguments(function, given)
+    with contextlib.ExitStack() as stack:
+        for module, names in [(jax.random, DRAWS), (model, ["glorot_uniform"])]:
+            for name in filter(partial(hasattr, module), names):
+                spy = partial(noting, getattr(module, name))
+                stack.enter_context(mock.patch.object(module, name, spy))
+        (jax.jit(run) if is_traceable else run)(arrays)
         jax.effects_barrier()
     return used
 
 
 def test_draws_are_independent():
+    used = keys_of_each_draw(model.init_params, {"key": KEY})
+    keys = [key for keys in used for key in keys]
+    assert len({*keys}) == len(keys), "init_params: two draws have one key"
     for entry in (entry for entry in FACTS["entries"] if entry["is_random"]):
-        used = keys_of_each_draw(Trial(entry, "start"))
-        count, name = len({key for keys in used for key in keys}), entry["name"]
+        trial, name = Trial(entry, "start"), entry["name"]
+        function, given = (
+            inspect.unwrap(getattr(model, name)),
+            trial.start | trial.batch,
+        )
+        used = keys_of_each_draw(function, given, entry["traceable"])
+        count = len({key for keys in used for key in keys})
         assert count >= entry["draws"], f"{name}: {entry['draws']} draws, {count} keys"
         loops = (keys for keys in used if len(keys) > 2)
         assert all(len({*keys}) > 1 for keys in loops), f"{name}: a loop has one key"
