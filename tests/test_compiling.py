@@ -1,8 +1,10 @@
 """What is compiled, what is interpreted, and what is kept for the next launch."""
 
 import os
+import re
 import subprocess
 import sys
+from unittest import mock
 
 import jax
 import jax.numpy as jnp
@@ -13,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jax import lax
 
-from tf1compat.runtime import cache
+from tf1compat.runtime import cache, executable
 from tf1compat.runtime.interpreter.jaxprs import Routine
 
 SCRIPT = """
@@ -57,6 +59,20 @@ def test_arithmetic_on_a_large_constant_is_done_once_unless_it_is_fed(monkeypatc
     assert len(calls) == 2
     session.run(roots)[:] = 0
     assert session.run(picked, {row: 8, table: np.ones([20_000, 2])})[0] == 2
+
+
+def test_a_table_is_not_copied_for_a_read_beside_its_write():
+    memory, rows = tf.Variable(tf.ones([10_000, 64])), tf.placeholder(tf.int32, [2])
+    before = tf.gather(memory, rows) * 3
+    with tf.control_dependencies([before]):
+        write = tf.scatter_update(memory, rows, tf.zeros([2, 64])).op
+    session = tf.Session()
+    session.run(memory.initializer)
+    with mock.patch.object(executable, "_compiled", wraps=executable._compiled) as compiling:
+        assert (session.run([before, write], {rows: [1, 2]})[0] == 3).all()
+    assert session.run(before, {rows: [2, 3]})[:, 0].tolist() == [0, 3]
+    code = executable._compiled(*compiling.call_args.args).as_text()
+    assert not re.search(r"f32\[10000,64\]\S* copy\(", code)
 
 
 def test_a_long_chain_is_not_fused_whole(compiles):

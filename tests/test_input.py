@@ -131,9 +131,9 @@ def test_maps_compiled_for_batches_give_the_same(monkeypatch):
 
 
 def _counting(original=functions.Function.__call__):
-    def call(self, params):
+    def call(*arguments):
         call.calls += 1
-        return original(self, params)
+        return original(*arguments)
 
     call.calls = 0
     return call
@@ -143,6 +143,25 @@ def test_each_row_of_a_compiled_batch_draws_its_own_numbers(monkeypatch):
     monkeypatch.setattr(functions, "_WORTH_COMPILING", 0)
     noisy = D.from_tensors(np.float64(0)).map(lambda x: x + tf.random_uniform([], dtype=x.dtype))
     assert len(np.unique(everything(noisy.repeat(40).batch(20)))) == 40
+
+
+@pytest.mark.parametrize("worth_compiling", [0, 300, 10**9])
+def test_seeded_maps_draw_in_order_wherever_they_are_loaded(monkeypatch, worth_compiling):
+    def noisy(x):
+        return tf.random_crop(x, [2], seed=1), tf.random_normal([3], seed=2), tf.random_shuffle(x)
+
+    def results():
+        with tf.Graph().as_default():
+            tf.set_random_seed(3)
+            rows = D.from_tensors(np.arange(9)).repeat(15).map(noisy)
+            return everything(rows.skip(2).repeat(2).shuffle(7, 4).batch(4))
+
+    monkeypatch.setattr(functions, "_WORTH_COMPILING", worth_compiling)
+    found = results()
+    monkeypatch.setattr(functions, "_is_timeless", lambda *_: False)
+    for ours, in_order in zip(found, results(), strict=True):
+        for a, b in zip(ours, in_order):
+            np.testing.assert_allclose(a, b, 1e-5, 1e-6)
 
 
 def test_a_map_is_compiled_once_that_pays(monkeypatch):

@@ -26,6 +26,7 @@ from tf1compat.runtime.host import HostRun, Stages, plain
 from tf1compat.runtime.plan import Plan
 from tf1compat.runtime.pruning import pruned
 from tf1compat.runtime.staging import Segment, concrete_in, needs_host
+from tf1compat.runtime.state import State
 from tf1compat.runtime.trace import Trace
 
 _WORTH_COMPILING = 50_000  # Ops that run one by one in about the time that compiling takes.
@@ -143,7 +144,9 @@ class _Vectorized:
             found += folding.typed(op, registry.call(op.definition.on_batch, op, inputs), np)  # type: ignore[arg-type]
         return found
 
-    def __call__(self, columns: Sequence[Any], captured: Mapping[Tensor, Any]) -> Any:
+    def __call__(
+        self, columns: Sequence[Any], captured: Mapping[Tensor, Any], turns: Sequence[int]
+    ) -> Any:
         """The results from the head's. None if a row fails a check, or JAX cannot do this."""
         env = dict(zip(self.head.results, columns))
         inputs = [env[t] for t in self.inputs]
@@ -152,8 +155,7 @@ class _Vectorized:
         self.row_shapes = self.row_shapes or [x.shape[1:] for x in inputs]
         if self.row_shapes != [x.shape[1:] for x in inputs]:  # Compiling for each would not pay.
             raise _ShapesVary
-        size = len(self.random), len(inputs[0]), 3
-        states = list(np.random.default_rng().integers(2**63, size=size, dtype=np.uint64))
+        states = [philox.state_for_turn(op, np.array(turns)) for op in self.random]
         try:
             with jax.enable_x64(True):
                 outputs, healthy = self.compiled(
@@ -166,11 +168,15 @@ class _Vectorized:
         return [env[t] for t in self.block.results] if np.asarray(healthy).all() else None
 
 
-def _is_timeless(op: Operation) -> bool:
-    """Whether it is all one when, and how often, the op runs."""
+def _is_timeless(op: Operation, is_once: bool) -> bool:
+    """Whether it is all one when, and how often, the op runs.
+
+    A seeded op must draw as much for each element. The element's turn then says where it starts.
+    """
     rule = op.definition
     if rule.initial_state:
-        return "seed2" in op.attrs and not philox.is_seeded(op)
+        is_regular = is_once and all(shapes.is_full(t.dims) for t in op.outputs)
+        return "seed2" in op.attrs and (is_regular or not philox.is_seeded(op))
     return not rule.ref_inputs(op) and (not rule.stateful or rule.only_checks)
 
 
@@ -180,7 +186,9 @@ class _Program:
     def __init__(self, block: Block) -> None:
         block = pruned(block, block.results) if block is block.original else block
         ops = list(with_inner_ops(block.ops))
-        self.block, self.is_timeless = block, all(map(_is_timeless, ops))
+        self.block, once = block, {*block.ops}
+        self.is_timeless = all(_is_timeless(op, op in once) for op in ops)
+        self.seeded = [op for op in ops if "seed2" in op.attrs and philox.is_seeded(op)]
         self.steps = (
             _Steps(block, block.ops, block.results) if all(map(_suits_numpy, ops)) else None
         )
@@ -222,41 +230,52 @@ class Function:
         self.is_timeless = self.program.is_timeless and not live
         self.steps = None if live else self.program.steps
 
-    def __call__(self, params: Sequence[Any]) -> list[Any]:
+    def __call__(self, params: Sequence[Any], turn: int | None = None) -> list[Any]:
+        """`turn` counts the elements before this one. Without it, calls must come in order."""
+        run = self._run_for(turn)
         if self.steps:
             with np.errstate(all="ignore"):
-                return self.steps(self.run, params, self.captured)
-        return list(map(plain, self.run.detached().call(self.block, params, self.captured)))
+                return self.steps(run, params, self.captured)
+        return list(map(plain, run.detached().call(self.block, params, self.captured)))
 
-    def on_batch(self, items: list[Any], source: Any) -> Sequence[Any]:
-        """The stacked results for these items, which the loader `source` turns into parameters."""
-        program = self.program
-        program.rows_seen += len(items)
+    def _run_for(self, turn: int | None) -> _ElementRun:
+        if turn is None or not self.program.seeded:
+            return self.run
+        state = State()
+        for op in self.program.seeded:
+            state.store(op, philox.state_for_turn(op, turn))
+        return _ElementRun(state, self.run.session)
+
+    def on_batch(self, pairs: list[tuple[Any, int]], source: Any) -> Sequence[Any]:
+        """The stacked results for items and their turns. The loader `source` makes parameters."""
+        program, turns = self.program, [turn for _, turn in pairs]
+        program.rows_seen += len(pairs)
         work = program.rows_seen * program.work
         if (work > _WORTH_COMPILING or not self.steps) and (parts := program.vectorized).usable:
             try:
-                if results := parts(self._head(parts, items, source), self.captured):
+                if results := parts(self._head(parts, pairs, source), self.captured, turns):
                     return results
             except _ShapesVary:  # Such as images that have yet to be resized.
                 program.vectorized = _Vectorized(program.block, varies=True)
                 program.vectorized.usable &= not parts.varies
             except OpError:  # One row at a time gives the right error.
                 pass
-        return stacked(source.each(lambda item: self(source.one(item)), items))
+        return stacked(source.each(lambda pair: self(source.one(pair[0]), pair[1]), pairs))
 
-    def _head(self, parts: _Vectorized, items: list[Any], source: Any) -> Any:
+    def _head(self, parts: _Vectorized, pairs: list[tuple[Any, int]], source: Any) -> Any:
         head, load = parts.head, source.one
         if (parts.parsers or not head.steps) and all(shapes.is_full(t.dims) for t in head.params):
-            columns = parts.parsed(source.many(items))
+            columns = parts.parsed(source.many([item for item, _ in pairs]))
             if not head.steps:
                 return head(self.run, columns, self.captured)
-            items, load = [*range(len(items))], functools.partial(rows, columns)
+            pairs = [(index, turn) for index, (_, turn) in enumerate(pairs)]
+            load = functools.partial(rows, columns)
 
-        def row(item: Any) -> Any:
+        def row(pair: tuple[Any, int]) -> Any:
             with np.errstate(all="ignore"):
-                return head(self.run, load(item), self.captured)
+                return head(self._run_for(pair[1]), load(pair[0]), self.captured)
 
-        found = source.each(row, items)
+        found = source.each(row, pairs)
         try:
             return stacked(found)
         except InvalidArgumentError:

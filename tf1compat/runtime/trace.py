@@ -24,6 +24,7 @@ from tf1compat.runtime.replay import Entry
 from tf1compat.runtime.state import initialized
 
 _LARGEST_FOLDED = 256  # Elements. A larger result is cheaper as code than as a literal.
+_LARGE_TABLE = 1 << 18  # Elements.
 # A failure is a vector of int32: the number of the first check that failed, then its details.
 _NO_FAILURE = np.zeros(16, np.int32)
 
@@ -50,6 +51,12 @@ def _as_word(detail: Array) -> Array:
     return lax.bitcast_convert_type(lax.stop_gradient(detail).astype(jnp.float32), jnp.int32)
 
 
+def _size(value: Any) -> int:
+    """Zero for what is no array, or has a size that changes."""
+    size = getattr(value, "size", 0)
+    return size if type(size) is int else 0
+
+
 class TracedRef(Slot):
     @property
     def initialized(self) -> bool:
@@ -69,6 +76,9 @@ class TracedRef(Slot):
     def scatter(self, index: Any, updates: Array, how: str = "set") -> None:
         old = jnp.asarray(self.read())
         first, *rest = index if isinstance(index, tuple) else (index,)
+        # XLA would copy the table for a read that no data orders before this write.
+        for rows in (rows for table, rows in self.run.rows_read if table is old):
+            first = first + jnp.minimum(jnp.any(rows == 0).astype(np.int32), 0)
         if self.run.failure is not None:  # Choosing between two tables would copy a table.
             first = jnp.where(self.run.healthy(), first, old.shape[0])
         self.run.state[self.key] = getattr(old.at[(first, *rest)], how)(
@@ -93,6 +103,7 @@ class Trace(BaseEvaluator):
         self.allowance: Array = None
         self._op: Any = None
         self.order = 0
+        self.rows_read: list[tuple[Array, Array]] = []  # Large tables, and small parts of them.
         self.fusion = FusionBudget() if on_cpu() else None
 
     def own(self, op: Operation) -> TracedRef:
@@ -130,7 +141,11 @@ class Trace(BaseEvaluator):
                 jnp.asarray(x) if is_concrete(x) and i not in static and x.dtype != object else x
                 for i, x in enumerate(inputs)
             ]
-        return folding.compute(op, inputs, jnp, self)
+        results = folding.compute(op, inputs, jnp, self)
+        if inputs and results and _size(inputs[0]) >= _LARGE_TABLE and not op.blocks:
+            if isinstance(results[0], jax.core.Tracer) and _size(results[0]) < _size(inputs[0]) / 8:
+                self.rows_read.append((inputs[0], results[0]))
+        return results
 
     def call(
         self, block: Block, params: Sequence[Any], captured: Mapping[Tensor, Any]

@@ -10,14 +10,13 @@ from dataclasses import replace
 from typing import Any
 
 from tf1compat.graph.evaluation import require
-from tf1compat.graph.nodes import with_inner_ops
+from tf1compat.graph.nodes import Operation, with_inner_ops
 from tf1compat.graph.registry import Array
 from tf1compat.library.data import streams
 from tf1compat.library.data.reordering import AUTOTUNE
 from tf1compat.library.data.streams import Context, Items, Loader, Stream, failed, kernel
 from tf1compat.ops.io import waiting
 from tf1compat.ops.io.batches import Element
-from tf1compat.ops.randomness import philox
 from tf1compat.runtime.functions import Function
 
 _MOST_THREADS = 64
@@ -30,25 +29,26 @@ def _count(parallel: Array) -> int:
     return (os.cpu_count() or 1) if parallel == AUTOTUNE else int(parallel)
 
 
-def _gains_from_threads(function: Function) -> bool:
-    ops = list(with_inner_ops(function.block.ops))
-    seeded = any("seed2" in op.attrs and philox.is_seeded(op) for op in ops)
-    return not seeded and any(op.type in _SLOW_OPS for op in ops)
-
-
 @kernel("Map")
-def _map(source: Stream, parallel: Array = 1, *, function: Function) -> Stream:
+def _map(op: Operation, source: Stream, parallel: Array = 1, *, function: Function) -> Stream:
+    # A dataset that a function makes anew for each element goes on with one series of draws.
+    is_timeless = function.is_timeless and not (function.program.seeded and op.block)
+    is_slow = any(each.type in _SLOW_OPS for each in with_inner_ops(function.block.ops))
     workers = min(_count(parallel), _MOST_THREADS)
-    workers = workers if _gains_from_threads(function) else 1
-    if not function.is_timeless:
+    workers = workers if is_slow and (is_timeless or not function.program.seeded) else 1
+    if not is_timeless:
         return Stream(lambda c: streams.applied(function, source.elements(c), workers))
     loader = replace(source.loader, workers=max(workers, source.loader.workers))
+    turns = itertools.count()
 
-    def one(item: Any) -> Element:
-        return function(loader.one(item))
+    def pairs(context: Context) -> Items:
+        return streams.applied(lambda item: (item, next(turns)), source.items(context))
+
+    def one(pair: tuple[Any, int]) -> Element:
+        return function(loader.one(pair[0]), pair[1])
 
     batch = functools.partial(function.on_batch, source=loader)
-    return streams.deferred(source.items, Loader(one, batch, loader.workers))
+    return streams.deferred(pairs, Loader(one, batch, loader.workers))
 
 
 def _judged(source: Stream, predicate: Function, context: Context) -> Items:

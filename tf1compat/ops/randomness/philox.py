@@ -34,6 +34,11 @@ def initial_state(op: Operation) -> np.ndarray:
     return np.array([*(seed % 2**64 for seed in seeds), 0], np.uint64)
 
 
+def state_for_turn(op: Operation, turn: int | np.ndarray) -> np.ndarray:
+    """The state after so many executions, of an op that always reserves as many blocks."""
+    return np.stack(np.broadcast_arrays(*initial_state(op), np.uint64(turn)), -1)
+
+
 def _round(halves: tuple[Array, Array], keys: Array) -> tuple[tuple[Array, Array], None]:
     """Each half of a block is two words in a uint64, which takes a third of the steps."""
     a, b = halves
@@ -64,9 +69,10 @@ class Stream:
 
     @classmethod
     def reserve(cls, xp: Any, op: Operation, run: Evaluator, blocks: int) -> Stream:
-        stream = cls(
-            xp, run.own(op).read(), xp is np and not (is_seeded(op) or as_host(run).is_repeatable)
-        )
+        state = run.own(op).read()
+        stream = cls(xp, state[:3], xp is np and not (is_seeded(op) or as_host(run).is_repeatable))
+        if len(state) > 3:  # It is from `state_for_turn`, and serves once.
+            return stream.after(state[3].astype(np.int64) * blocks)
         run.own(op).write(stream.after(blocks)._state)
         return stream
 
@@ -77,7 +83,7 @@ class Stream:
         mixed = to_uint64(rounds(xp, _SCRAMBLING_KEY, second, first[None])[0])
         return cls(xp, xp.concatenate([mixed, np.zeros(1, np.uint64)]))
 
-    def after(self, blocks: int) -> Stream:
+    def after(self, blocks: int | Array) -> Stream:
         state = self._state + np.array([0, 0, 1], np.uint64) * self.xp.asarray(blocks).astype(
             np.uint64
         )
