@@ -71,8 +71,20 @@ def test_a_table_is_not_copied_for_a_read_beside_its_write():
     with mock.patch.object(executable, "_compiled", wraps=executable._compiled) as compiling:
         assert (session.run([before, write], {rows: [1, 2]})[0] == 3).all()
     assert session.run(before, {rows: [2, 3]})[:, 0].tolist() == [0, 3]
-    code = executable._compiled(*compiling.call_args.args).as_text()
+    with jax.enable_x64(True):
+        code = executable._compiled(*compiling.call_args.args).as_text()
     assert not re.search(r"f32\[10000,64\]\S* copy\(", code)
+
+
+@pytest.mark.parametrize("dtype", [tf.float32, tf.float64])
+def test_many_truncated_draws_are_the_same_compiled(dtype, compiles):
+    scale = tf.placeholder(dtype, [])
+    draws = [tf.truncated_normal([700, 1001], dtype=dtype, seed=5) for _ in range(2)]
+    compiled = tf.Session().run(
+        tf.nn.relu6(tf.matmul(draws[0], tf.eye(1001, dtype=dtype)) + scale), {scale: 3}
+    )
+    assert len(compiles) == 1
+    np.testing.assert_allclose(compiled - 3, tf.Session().run(draws[1]), atol=1e-5)
 
 
 def test_a_long_chain_is_not_fused_whole(compiles):

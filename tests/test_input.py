@@ -130,6 +130,19 @@ def test_maps_compiled_for_batches_give_the_same(monkeypatch):
     assert counted.calls == 2  # Only the batch with the bad index.
 
 
+@pytest.mark.parametrize("axis", [0, 1, -1, -2])
+def test_columns_are_stacked_for_a_whole_batch(monkeypatch, axis):
+    def convert(line):
+        a, b, c = tf.decode_csv(line, [[0]] * 3)
+        return tf.stack([tf.stack([a, b]), tf.stack([c, c])], axis), tf.stack([a, 9])
+
+    rows = D.from_tensor_slices(["1,2,3", "4,5,6", "7,8,0"]).map(convert).batch(3)
+    row_by_row = str(everything(rows))
+    monkeypatch.setattr(functions, "_WORTH_COMPILING", 0)
+    monkeypatch.setattr(functions.Function, "__call__", None)
+    assert str(everything(rows)) == row_by_row
+
+
 def _counting(original=functions.Function.__call__):
     def call(*arguments):
         call.calls += 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import io
 import struct
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from tf1compat.formats import png
 
 _MODES = {1: "L", 2: "LA", 3: "RGB", 4: "RGBA"}
 _JPEG_SPACES = {1: "GRAY", 3: "RGB", 4: "RGBA"}
+_SMALL_JPEG = 1 << 20  # Pixels.
 _JPEG_BLOCK, _JPEG_FRAMES = 8, b"\xc0\xc1\xc2\xc9\xca"
 
 
@@ -51,6 +53,24 @@ def _opened(data: bytes) -> Any:
     except OSError:
         found = f"unknown format starting with {data[:16]!r}" if data else "empty file"
         raise InvalidArgumentError.of(f"Expected image (JPEG, PNG, or GIF), got {found}") from None
+
+
+class _PlainJpeg(NamedTuple):
+    height: int
+    width: int
+    mode: str
+    format: str = "JPEG"
+
+
+def _header(data: bytes) -> Any:
+    """Pillow takes longer to open a small JPEG file than the decoder takes to decode it."""
+    import simplejpeg
+
+    with contextlib.suppress(ValueError, KeyError):
+        height, width, colours, _ = simplejpeg.decode_jpeg_header(data)
+        if height * width <= _SMALL_JPEG:
+            return _PlainJpeg(height, width, {"Gray": "L", "YCbCr": "RGB"}[colours])
+    return _opened(data)
 
 
 def _own_channels(image: Any) -> int:
@@ -133,7 +153,7 @@ def decode(
     """Frames x height x width x channels, as uint16 if `wide`."""
     if channels and channels not in _MODES:
         raise InvalidArgumentError.of(f"channels must be 0, 1, 3, or 4, got {channels}")
-    image: Any = None if data.startswith(png.MAGIC) else _opened(data)
+    image: Any = None if data.startswith(png.MAGIC) else _header(data)
     kind = image.format if image else "PNG"
     try:
         if kind == "PNG":

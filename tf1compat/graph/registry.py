@@ -90,7 +90,7 @@ class OpDef:
     shape_only: bool = False
     # Its kernel also works on NumPy arrays of symbolic sizes, which it moves, adds or multiplies.
     on_sizes: bool = False
-    # For an op of a dataset's function: a kernel that takes a whole batch as the first input. It
+    # For an op of a dataset's function: a kernel that takes a whole batch as its first argument. It
     # serves only where the shapes of all outputs are known.
     on_batch: Callable[..., Any] | None = None
     # The first output stands for the same variable as the first input, if that stands for one.

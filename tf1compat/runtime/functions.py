@@ -84,11 +84,18 @@ class _ShapesVary(Exception):
     pass
 
 
-def _parses_batches(op: Operation, block: Block) -> bool:
-    if not op.definition.on_batch or op.control_inputs or op.inputs[0] not in block.params:
-        return False
-    is_fixed = all(t.op.block is block.original and t.literal is not None for t in op.inputs[1:])
-    return is_fixed and all(shapes.is_full(t.dims) for t in (*block.params, *op.outputs))
+def _parsers(block: Block) -> list[Operation]:
+    """The ops that NumPy can run on a whole batch, straight from the block's parameters."""
+    found, batched = [], {*block.params}
+    for op in block.ops if all(shapes.is_full(t.dims) for t in block.params) else ():
+        count = op.attrs.get("N", 1)
+        if op.definition.on_batch and not op.control_inputs and batched >= {*op.inputs[:count]}:
+            rest = op.inputs[count:]
+            is_fixed = all(t.op.block is block.original and t.literal is not None for t in rest)
+            if is_fixed and all(shapes.is_full(t.dims) for t in op.outputs):
+                found.append(op)
+                batched.update(op.outputs)
+    return found
 
 
 class _Vectorized:
@@ -98,7 +105,7 @@ class _Vectorized:
 
     def __init__(self, block: Block, varies: bool = False) -> None:
         """If the rows' shapes vary, the head goes on until they are known."""
-        self.varies, self.parsers = varies, [op for op in block.ops if _parses_batches(op, block)]
+        self.varies, self.parsers = varies, _parsers(block)
         parsed = [t for op in self.parsers for t in op.outputs]
         rest = [
             op
@@ -138,11 +145,12 @@ class _Vectorized:
 
     def parsed(self, params: Sequence[Any]) -> list[Any]:
         """The head's parameters, from the block's."""
-        given, found = dict(zip(self.block.params, params)), list(params)
+        given = dict(zip(self.block.params, params))
         for op in self.parsers:
-            inputs = [given[op.inputs[0]], *(t.literal for t in op.inputs[1:])]
-            found += folding.typed(op, registry.call(op.definition.on_batch, op, inputs), np)  # type: ignore[arg-type]
-        return found
+            inputs = [given[t] if t in given else t.literal for t in op.inputs]
+            found = registry.call(op.definition.on_batch, op, inputs)  # type: ignore[arg-type]
+            given.update(zip(op.outputs, folding.typed(op, found, np)))
+        return [*given.values()]
 
     def __call__(
         self, columns: Sequence[Any], captured: Mapping[Tensor, Any], turns: Sequence[int]

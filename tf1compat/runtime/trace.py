@@ -77,8 +77,8 @@ class TracedRef(Slot):
         old = jnp.asarray(self.read())
         first, *rest = index if isinstance(index, tuple) else (index,)
         # XLA would copy the table for a read that no data orders before this write.
-        for rows in (rows for table, rows in self.run.rows_read if table is old):
-            first = first + jnp.minimum(jnp.any(rows == 0).astype(np.int32), 0)
+        for rows in (rows for table, rows in self.run.rows_read if table is old and rows.size != 0):
+            first = first + jnp.minimum((rows[(0,) * rows.ndim] == 0).astype(np.int32), 0)
         if self.run.failure is not None:  # Choosing between two tables would copy a table.
             first = jnp.where(self.run.healthy(), first, old.shape[0])
         self.run.state[self.key] = getattr(old.at[(first, *rest)], how)(

@@ -59,7 +59,13 @@ def _pack_shape(values: list[Tensor], *, axis: int) -> Dims:
     return (*dims[:axis], len(values), *dims[axis:])
 
 
-define("Pack", lambda xp, values, *, axis: xp.stack(values, axis), _pack_shape, on_sizes=True)
+define(
+    "Pack",
+    lambda xp, values, *, axis: xp.stack(values, axis),
+    _pack_shape,
+    on_sizes=True,
+    on_batch=lambda values, *, axis: np.stack(values, axis + (axis >= 0)),
+)
 
 
 def stack(values: Any, axis: int = 0, name: str | None = "stack") -> Tensor:

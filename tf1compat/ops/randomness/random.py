@@ -25,6 +25,7 @@ from tf1compat.ops.randomness.philox import BLOCKS_PER_OUTPUT, Stream
 
 _DEFAULT_GRAPH_SEED = 87654321
 _MODULUS = 2**31 - 1
+_MANY_DRAWS = 1 << 14
 
 
 @declare(
@@ -111,12 +112,17 @@ def _truncated_normal(stream: Stream, count: int, dtype: DType) -> Array:
         return chosen
 
     enough = 16 // width  # Sixteen draws leave a group short once in 10^14 times.
-    if xp is not np:
+    if xp is not np and not (type(count) is int and count > _MANY_DRAWS):
         return kept(starts, enough).reshape(-1)[:count]
-    result = philox.to_normal(np, stream.blocks(starts), dtype)
-    for blocks in (2, enough):
-        short = np.flatnonzero((abs(result) >= 2).any(1))
-        result[short] = kept(starts[short], blocks)
+    result = philox.to_normal(xp, stream.blocks(starts), dtype)
+    for blocks, share in (2, 0.17), (enough, 0.001):  # At most so many are short, on average.
+        is_short = (abs(result) >= 2).any(1)
+        if xp is np:
+            result[is_short] = kept(starts[is_short], blocks)
+        else:
+            room = int(share * len(starts) + 10 * math.sqrt(share * len(starts))) + 16
+            short = xp.flatnonzero(is_short, size=room, fill_value=len(starts))
+            result = result.at[short].set(kept(starts[short], blocks), mode="drop")
     return result.reshape(-1)[:count]
 
 
