@@ -71,3 +71,9 @@ def test_spawned_children_are_set_up_like_their_parent(tmp_path):
     write(tmp_path, {"a.py": script})
     printed = command(tmp_path, "run", "--tf-version", "1.4", "a.py").stdout
     assert set(printed.splitlines()) == {"[(2, '1.4.0')]"}
+
+
+@pytest.mark.parametrize(("release", "printed"), [("1.14", "False"), ("1.15", "True")])
+def test_tensors_of_earlier_versions_have_no_length(tmp_path, release, printed):
+    write(tmp_path, {"a.py": "import tensorflow as tf; print(hasattr(tf.zeros(2), '__len__'))"})
+    assert command(tmp_path, "run", "--tf-version", release, "a.py").stdout.strip() == printed

@@ -33,6 +33,7 @@ import tf1compat.library.contrib.classic.kmeans as _library_contrib_classic_kmea
 import tf1compat.library.contrib.devices as _library_contrib_devices
 import tf1compat.library.contrib.graph_editor as _library_contrib_graph_editor
 import tf1compat.library.contrib.mixed_precision as _library_contrib_mixed_precision
+import tf1compat.library.contrib.rewiring as _library_contrib_rewiring
 import tf1compat.library.contrib.seq2seq.attention as _library_contrib_seq2seq_attention
 import tf1compat.library.contrib.seq2seq.beam_search as _library_contrib_seq2seq_beam_search
 import tf1compat.library.contrib.seq2seq.decoding as _library_contrib_seq2seq_decoding
@@ -163,6 +164,7 @@ import tf1compat.library.platform.profiler as _library_platform_profiler
 import tf1compat.library.platform.python_io as _library_platform_python_io
 import tf1compat.library.platform.tensor_protos as _library_platform_tensor_protos
 import tf1compat.library.platform.testing as _library_platform_testing
+import tf1compat.library.private.absent as _library_private_absent
 import tf1compat.library.private.keras as _library_private_keras
 import tf1compat.library.private.python as _library_private_python
 import tf1compat.library.queues.batching as _library_queues_batching
@@ -635,9 +637,12 @@ class _tf_contrib_graph_editor_select:
     get_forward_walk_ops = _library_contrib_graph_editor.get_forward_walk_ops
     get_generating_ops = _library_contrib_graph_editor.get_generating_ops
     get_tensors = _library_contrib_graph_editor.get_tensors
+    select_ops = _library_contrib_graph_editor.select_ops
 
 class _tf_contrib_graph_editor:
     ControlOutputs = _library_contrib_graph_editor.ControlOutputs
+    add_control_inputs = _library_contrib_rewiring.add_control_inputs
+    copy_with_input_replacements = _library_contrib_rewiring.copy_with_input_replacements
     filter_ops = _library_contrib_graph_editor.filter_ops
     filter_ops_from_regex = _library_contrib_graph_editor.filter_ops_from_regex
     filter_ts = _library_contrib_graph_editor.filter_ts
@@ -647,7 +652,11 @@ class _tf_contrib_graph_editor:
     get_forward_walk_ops = _library_contrib_graph_editor.get_forward_walk_ops
     get_generating_ops = _library_contrib_graph_editor.get_generating_ops
     get_tensors = _library_contrib_graph_editor.get_tensors
+    graph_replace = _library_contrib_rewiring.graph_replace
+    reroute_ts = _library_contrib_rewiring.reroute_ts
     select = _tf_contrib_graph_editor_select
+    select_ops = _library_contrib_graph_editor.select_ops
+    sgv = _library_contrib_rewiring.sgv
 
 class _tf_contrib_image:
     angles_to_projective_transforms = _ops_image_warping.angles_to_projective_transforms
@@ -4371,6 +4380,7 @@ class _tf_train:
     SummarySaverHook = _library_monitoring_hooks.SummarySaverHook
     SummaryWriterCache = _library_summary_writer.FileWriterCache
     Supervisor = _library_monitoring_supervisor.Supervisor
+    SyncReplicasOptimizer = _library_private_absent.SyncReplicasOptimizer
     WorkerSessionCreator = _library_monitoring_preparation.WorkerSessionCreator
     add_queue_runner = _library_queues_runners.add_queue_runner
     assert_global_step = _library_train_global_step.assert_global_step

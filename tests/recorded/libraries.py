@@ -97,6 +97,29 @@ def loss_scales():
     return tf.constant(seen)
 
 
+def replaced_through_a_gradient():
+    a, b = tf.constant([1.0, 2.0]), tf.constant([3.0, 5.0])
+    loss = tf.reduce_sum(tf.sin(a * b) * a)
+    (slope,) = tf.gradients(loss, a)
+    again = tf.contrib.graph_editor.graph_replace([loss, slope], {a: a - 0.1 * slope})
+    return tf.concat([[again[0]], again[1], tf.gradients(again[0], b)[0]], 0)
+
+
+def copied_and_rerouted():
+    a, b, editor = tf.constant(2.0), tf.constant(3.0), tf.contrib.graph_editor
+    c = tf.square(a)
+    d = c * a
+    _, copies = editor.copy_with_input_replacements(editor.sgv([c.op, d.op]), {})
+    count = editor.reroute_ts([b], [a], can_modify=[copies.transformed(c.op)])
+    editor.add_control_inputs(copies.transformed(d.op), [d.op])
+    return tf.stack([d, copies.transformed(d), float(count)])
+
+
+def seed_of_another_shape():
+    a = tf.constant([1.0, 2.0, 3.0, 4.0])
+    return tf.gradients(tf.reshape(a * a, [2, 2]), a, tf.constant([[[1.0, 2.0], [3.0, 4.0]]]))[0]
+
+
 def walks():
     a, b, editor = tf.constant(1.0, name="a"), tf.constant(2.0, name="b"), tf.contrib.graph_editor
     with tf.control_dependencies([b]):
@@ -163,4 +186,8 @@ CASES = {
     "keras_loop_unrolled": lambda: keras_loop(unroll=True, go_backwards=True),
     "loss_scales": loss_scales,
     "walks": walks,
+    "replaced_through_a_gradient": replaced_through_a_gradient,
+    "copied_and_rerouted": copied_and_rerouted,
+    "seed_of_another_shape": seed_of_another_shape,
+    "scope_has_a_name": lambda: tf.constant(tf.name_scope(None, "fallback").name),
 }

@@ -121,6 +121,11 @@ tables = functools.cache(Tables)
 def pose_as(release: str) -> None:
     """Report an earlier version, with the names and argument orders that only it had."""
     version.VERSION = version.spelled_out(release)
+    if version.numbers(release) < [1, 15]:
+        from tf1compat.graph.nodes import Tensor
+
+        with contextlib.suppress(AttributeError):
+            del Tensor.__len__  # Older code, such as keras-rl, takes what has a length for a list.
     for limit, header, entries in tables().dated:
         if version.numbers(release) < version.numbers(limit):
             tables().add(header, entries)

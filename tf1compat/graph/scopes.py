@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from tf1compat.declarations import declare
@@ -80,14 +80,24 @@ def graph_of(values: Iterable[Any]) -> Graph:
     return get_default_graph()
 
 
-@contextmanager
-def name_scope(
-    name: str | None, default_name: str | None = None, values: Iterable[Any] | None = None
-) -> Iterator[str]:
-    """Yields the scope's full name, ending in a slash. An op given that name takes the scope's."""
-    graph = graph_of(values or ())
-    with graph.as_default(), graph.name_scope(default_name if name is None else name) as scope:
-        yield scope
+class name_scope:
+    """Gives the scope's full name, ending in a slash. An op given that name takes the scope's."""
+
+    def __init__(
+        self, name: str | None, default_name: str | None = None, values: Iterable[Any] | None = None
+    ) -> None:
+        self.name, self._values = default_name if name is None else name, values
+
+    def __enter__(self) -> str:
+        graph = graph_of(self._values or ())
+        with ExitStack() as stack:
+            stack.enter_context(graph.as_default())
+            scope = stack.enter_context(graph.name_scope(self.name))
+            self._entered = stack.pop_all()
+        return scope
+
+    def __exit__(self, *failure: Any) -> None:
+        self._entered.__exit__(*failure)
 
 
 @contextmanager

@@ -10,20 +10,20 @@ from tf1compat.graph.graph import Graph
 from tf1compat.graph.nodes import Operation, Tensor
 
 
-def _listed(items: Any) -> list[Any]:
+def listed(items: Any) -> list[Any]:
     if isinstance(items, Graph):
         return items.get_operations()
-    return [items] if isinstance(items, Tensor | Operation) else list(items)
+    return [items] if isinstance(items, Tensor | Operation) else list(getattr(items, "ops", items))
 
 
 def get_generating_ops(ts: Any) -> list[Operation]:
     """The op that makes each tensor."""
-    return [tensor.op for tensor in _listed(ts)]
+    return [tensor.op for tensor in listed(ts)]
 
 
 def get_consuming_ops(ts: Any) -> list[Operation]:
     """The ops that take any of the tensors."""
-    return list(dict.fromkeys(op for tensor in _listed(ts) for op in tensor.consumers()))
+    return list(dict.fromkeys(op for tensor in listed(ts) for op in tensor.consumers()))
 
 
 def get_tensors(graph: Graph) -> list[Tensor]:
@@ -56,7 +56,7 @@ def _walk(
     within_ops: Any,
     within_ops_fn: Any,
 ) -> list[Operation]:
-    allowed = set(_listed(within_ops)) if within_ops else None
+    allowed = set(listed(within_ops)) if within_ops else None
     found = [op for op in dict.fromkeys(seeds) if allowed is None or op in allowed]
     seen, count = set(found), len(found)
     for op in found:  # It grows.
@@ -77,12 +77,12 @@ def get_backward_walk_ops(
     control_inputs: bool = False,
 ) -> list[Operation]:
     """The ops that some ops or tensors are computed from."""
-    stops = set(_listed(stop_at_ts))
+    stops = set(listed(stop_at_ts))
 
     def before(op: Operation) -> list[Operation]:
         return [t.op for t in op.inputs if t not in stops] + op.control_inputs * control_inputs
 
-    seeds = [x.op if isinstance(x, Tensor) else x for x in _listed(seed_ops)]
+    seeds = [x.op if isinstance(x, Tensor) else x for x in listed(seed_ops)]
     return _walk(seeds, before, inclusive, within_ops, within_ops_fn)
 
 
@@ -95,7 +95,7 @@ def get_forward_walk_ops(
     control_outputs: ControlOutputs | None = None,
 ) -> list[Operation]:
     """The ops that are computed from some ops or tensors."""
-    stops, given = set(_listed(stop_at_ts)), _listed(seed_ops)
+    stops, given = set(listed(stop_at_ts)), listed(seed_ops)
 
     def after(op: Operation) -> list[Operation]:
         waiting = control_outputs.get(op) if control_outputs else []
@@ -109,12 +109,12 @@ def get_forward_walk_ops(
 
 def filter_ops(ops: Any, positive_filter: Any) -> list[Operation]:
     """The ops that pass a test. True passes all."""
-    return [op for op in _listed(ops) if positive_filter is True or positive_filter(op)]
+    return [op for op in listed(ops) if positive_filter is True or positive_filter(op)]
 
 
 def filter_ts(ops: Any, positive_filter: Any) -> list[Tensor]:
     """The inputs and outputs of some ops that pass a test. True passes all."""
-    ops = _listed(ops)
+    ops = listed(ops)
     tensors = [*(t for op in ops for t in op.inputs), *(t for op in ops for t in op.outputs)]
     return [t for t in dict.fromkeys(tensors) if positive_filter is True or positive_filter(t)]
 
@@ -122,6 +122,11 @@ def filter_ts(ops: Any, positive_filter: Any) -> list[Tensor]:
 def filter_ops_from_regex(ops: Any, regex: Any) -> list[Operation]:
     """The ops in whose names a pattern occurs."""
     return filter_ops(ops, lambda op: re.search(regex, op.name))
+
+
+def select_ops(regex: Any, *, graph: Graph) -> list[Operation]:
+    """The ops of a graph in whose names a pattern occurs."""
+    return filter_ops_from_regex(graph, regex)
 
 
 def filter_ts_from_regex(ops: Any, regex: Any) -> list[Tensor]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import abc
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -137,7 +138,19 @@ class Image(ItemHandler):
         return image if self._shape is None else shaping.reshape(image, self._shape)
 
 
-class TFExampleDecoder:
+class DataDecoder(abc.ABC):
+    """A base for what turns records into named tensors."""
+
+    @abc.abstractmethod
+    def decode(self, data: Any, items: Any) -> Any:
+        """A tensor for each of the named items."""
+
+    @abc.abstractmethod
+    def list_items(self) -> Any:
+        """The names that `decode` knows."""
+
+
+class TFExampleDecoder(DataDecoder):
     """Parses an Example, and has each handler make its item."""
 
     def __init__(self, keys_to_features: Any, items_to_handlers: Mapping[str, Any]) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import types
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -191,3 +192,8 @@ class EventsWriter:
         return True
 
     Close = Flush
+
+
+def get_tpu_context() -> Any:
+    """That of code which no TPU rewrite has sharded, as all code is here."""
+    return types.SimpleNamespace(number_of_shards=None)

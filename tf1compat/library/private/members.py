@@ -90,6 +90,8 @@ _MEMBERS: dict[type, dict[str, Any]] = {
         "op_def": property(lambda op: _OpDefs().get(op.type)),  # Tensorpack, Hub
         "_get_control_flow_context": lambda op: op.block,  # TensorFlow Probability
         "_set_device": _set_device,  # Tensorpack
+        "__lt__": lambda op, other: op.name < other.name,  # Tensorforce sorts an optimizer's slots.
+        "_outputs": property(lambda op: op.outputs),  # Gradient checkpointing
     },
     Tensor: {  # TensorFlow Probability
         "OVERLOADABLE_OPERATORS": {

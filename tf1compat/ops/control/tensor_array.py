@@ -166,6 +166,7 @@ class TensorArray:
             attrs = {"element": self._facts["element"], "grows": self.dynamic_size}
             kind = dtypes.variant if listed else self.dtype
             (self.flow,) = record("ArrayNew", [size], [kind], scope, **attrs).outputs
+            self._facts["handle"] = Tensor(self.flow.op, -1, dtypes.resource)
 
     @property
     def handle(self) -> Any:
@@ -198,6 +199,11 @@ class TensorArray:
     def identity(self) -> TensorArray:
         return self.from_components([ordering.identity(self.flow)])
 
+    def _count_handle(self) -> None:
+        """TensorFlow's array is a second tensor, which a branch or a loop has to bring in."""
+        if (block := self.graph.scopes.block) and "handle" in self._facts:
+            self.graph.op_count += block.admit([self._facts["handle"]])
+
     def _changed(self, op_type: str, name: str, element: Dims, *inputs: Tensor) -> TensorArray:
         if self._infer_shape:
             if not shapes.compatible(self._facts["element"], element):
@@ -205,11 +211,13 @@ class TensorArray:
                     f"Inconsistent shapes: saw {element}, expected {self.element_shape}"
                 )
             self._facts["element"] = shapes.merge(self._facts["element"], element)
+        self._count_handle()
         op = record(op_type, [self.flow, *inputs], [self.flow.dtype], name)
         return self.from_components(op.outputs)
 
     def _taken(self, name: str, leading: tuple[Any, ...], *indices: Tensor) -> Tensor:
         element = self._facts["element"]
+        self._count_handle()
         op = record("ArrayGather", [self.flow, *indices], [self.dtype], name, element=element)
         op.outputs[0].dims = None if element is None else leading + element
         return op.outputs[0]

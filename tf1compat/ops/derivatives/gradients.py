@@ -204,7 +204,9 @@ def _seed(y: Tensor, given: Any, index: int) -> Any:
     given = convert_to_tensor_or_indexed_slices(given, y.dtype, f"grad_ys_{index}")
     if isinstance(given, IndexedSlices) or (given.dims == y.dims and y.shape.is_fully_defined()):
         return given
-    return shaping.broadcast_to(given, shaping.shape(y))
+    # TensorFlow does not check the shape, and the gradient of a reshape takes any.
+    is_regrouped = y.op.type in ("Reshape", "Squeeze", "ExpandDims") and given.dims != ()
+    return (shaping.reshape if is_regrouped else shaping.broadcast_to)(given, shaping.shape(y))
 
 
 @declare(ignores="aggregation_method colocate_gradients_with_ops")
