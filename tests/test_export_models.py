@@ -229,3 +229,36 @@ def test_an_input_that_depends_on_the_ports_draw_is_refused(port):
     loss = tf.reduce_sum(tf.Variable(X) * tf.py_func(np.negative, [noise], tf.float32) * noise)
     with pytest.raises(ValueError, match="py_func"):
         export(port, tf.train.GradientDescentOptimizer(0.1).minimize(loss))
+
+
+def test_the_parity_test_sees_clipping_that_does_not_act_and_an_epsilon(port, tmp_path):
+    x = tf.placeholder(tf.float32, [None, 3])
+    optimizer = tf.train.AdamOptimizer(0.01, epsilon=3e-8)
+    grads, variables = zip(*optimizer.compute_gradients(tf.reduce_mean(tf.layers.dense(x, 4) ** 2)))
+    clipped, _ = tf.clip_by_global_norm(grads, 77.0)
+    source = export(port, optimizer.apply_gradients(zip(clipped, variables)), {x: X})
+    for right, wrong in ("77.0", "154.0"), ("3e-08", "6e-08"):
+        broken = shutil.copytree(port, tmp_path / right)
+        (broken / "model.py").write_text(source.replace(right, wrong))
+        with pytest.raises(AssertionError, match=r"steep|flat"):
+            run_in(broken, name="_")["test_steps"]()
+    run_in(port)
+
+
+def test_like_layers_share_an_initializer(port):
+    def unit(h, width):
+        for _ in range(2):
+            h = tf.layers.dense(h, width, tf.tanh)
+            h = tf.layers.batch_normalization(h, training=True)
+        return h
+
+    h = x = tf.placeholder(tf.float32, [None, 3])
+    for name, width in ("first", 4), ("second", 6):
+        with tf.variable_scope(name):
+            h = unit(h, width)
+    with tf.control_dependencies(tf.get_collection("update_ops")):
+        train_op = tf.train.GradientDescentOptimizer(0.1).minimize(tf.reduce_mean(h**3))
+    source = export(port, train_op, {x: X})
+    assert source.count("glorot_uniform(key") == source.count('"moving_mean": jnp.zeros') == 1
+    assert "init_dense(keys[3], (6, 6))" in source and "init_norm((4,))" in source
+    run_in(port)

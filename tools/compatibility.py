@@ -96,7 +96,7 @@ def supported(tables):
     yield "## Supported names\n"
     for path in public_modules(tables):
         own = {*tables.names.get(path, ()), *tables.aliases.get(path, ())}
-        names = sorted(name for name in own if not name.startswith("_"))
+        names = sorted(n for n in own if n[0] != "_" and not tables.is_hollow(f"{path}.{n}"))
         mirrored = [f"All of {code(tables.mirrors[path])}."] if tables.mirrors.get(path) else []
         if names or mirrored:
             yield textwrap.fill(" ".join([f"**{path}**:", *mirrored, code(names)]), 100) + "\n"

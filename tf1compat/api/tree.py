@@ -97,6 +97,10 @@ class Tables:
             place = self.locate(place, name) if isinstance(place, str) else None
         return place
 
+    def is_hollow(self, dotted: str) -> bool:
+        """Whether the name is there only for a library to import, or to test types against."""
+        return (self.find(dotted) or "")[:1] == ("library.private.absent",)
+
     def advice(self, path: str) -> str:
         """What to use instead of a name that we leave out, or of the nearest module around it."""
         path = path.replace(f"{ROOT}.compat.v1.", f"{ROOT}.")

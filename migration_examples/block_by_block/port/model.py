@@ -12,28 +12,20 @@ def dense(params, x):
 glorot_uniform = jax.nn.initializers.glorot_uniform()
 
 
+def init_dense(key, shape):
+    return {"kernel": glorot_uniform(key, shape), "bias": jnp.zeros(shape[-1:])}
+
+
 def init_params(key):
     keys = jax.random.split(key, 4)
     return {
         "encoder": {
-            "hidden": {
-                "kernel": glorot_uniform(keys[0], (6, 8)),
-                "bias": jnp.zeros((8,)),
-            },
-            "code": {
-                "kernel": glorot_uniform(keys[1], (8, 2)),
-                "bias": jnp.zeros((2,)),
-            },
+            "hidden": init_dense(keys[0], (6, 8)),
+            "code": init_dense(keys[1], (8, 2)),
         },
         "decoder": {
-            "hidden": {
-                "kernel": glorot_uniform(keys[2], (2, 8)),
-                "bias": jnp.zeros((8,)),
-            },
-            "output": {
-                "kernel": glorot_uniform(keys[3], (8, 6)),
-                "bias": jnp.zeros((6,)),
-            },
+            "hidden": init_dense(keys[2], (2, 8)),
+            "output": init_dense(keys[3], (8, 6)),
         },
     }
 

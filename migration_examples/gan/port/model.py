@@ -39,28 +39,20 @@ def only(optimizer, names):
     )
 
 
+def init_dense(key, shape):
+    return {"kernel": glorot_uniform(key, shape), "bias": jnp.zeros(shape[-1:])}
+
+
 def init_params(key):
     keys = jax.random.split(key, 4)
     return {
         "generator": {
-            "hidden": {
-                "kernel": glorot_uniform(keys[0], (2, 8)),
-                "bias": jnp.zeros((8,)),
-            },
-            "output": {
-                "kernel": glorot_uniform(keys[1], (8, 1)),
-                "bias": jnp.zeros((1,)),
-            },
+            "hidden": init_dense(keys[0], (2, 8)),
+            "output": init_dense(keys[1], (8, 1)),
         },
         "discriminator": {
-            "hidden": {
-                "kernel": glorot_uniform(keys[2], (1, 8)),
-                "bias": jnp.zeros((8,)),
-            },
-            "output": {
-                "kernel": glorot_uniform(keys[3], (8, 1)),
-                "bias": jnp.zeros((1,)),
-            },
+            "hidden": init_dense(keys[2], (1, 8)),
+            "output": init_dense(keys[3], (8, 1)),
         },
     }
 

@@ -48,13 +48,28 @@ def as_tuple(result):
 def arguments(function, given):
     """Those that the function names: the arrays, and the static ones."""
     names = [name for name in inspect.signature(function).parameters if name in given]
-    static = {n: given[n] for n in names if isinstance(given[n], int | tuple)}
+    fixed = (n for n in names if n != "opt_state" and isinstance(given[n], int | tuple))
+    static = {name: given[name] for name in fixed}
     arrays = {n: given[n] for n in names if n not in static}
     return jax.tree.map(jnp.asarray, arrays), static
 
 
 def with_gradients(function, params, **rest):
     return jax.value_and_grad(lambda p: as_tuple(function(p, **rest))[0])(params)
+
+
+def with_slope(step, slope, value_and_grad=jax.value_and_grad, **arguments):
+    """A step whose gradients are `slope` times as large."""
+
+    def scaling(*how, **options):
+        def scaled(*inputs):
+            value, grads = value_and_grad(*how, **options)(*inputs)
+            return value, jax.tree.map(lambda x: slope * x, grads)
+
+        return scaled
+
+    with mock.patch("jax.value_and_grad", scaling):
+        return step(**arguments)
 
 
 @cache
@@ -87,6 +102,8 @@ class Trial:
     def call(self, name, wrapper=None):
         function = getattr(model, name)
         arrays, static = arguments(function, {**self.start, **self.batch})
+        if wrapper is with_slope:
+            function, arrays["slope"] = inspect.unwrap(function), self.facts["slope"]
         if not hasattr(function, "lower"):
             function = compiled(function, wrapper, (*static,), self.entry["traceable"])
         with as_recorded():
@@ -164,7 +181,8 @@ def slots_in(opt_state, name):
 
 def test_steps():
     for trial in (trial for trial in trials() if trial.names("changes/")):
-        results = as_tuple(trial.call(trial.entry["step"]))
+        wrapper = with_slope if "slope" in trial.facts else None
+        results = as_tuple(trial.call(trial.entry["step"], wrapper))
         carried, last = dict(zip(trial.entry["carried"], results)), results[-1]
         for name in trial.names("outputs/"):
             found = last[name] if isinstance(last, dict) else last

@@ -36,18 +36,16 @@ def adam(learning_rate, b1=0.9, b2=0.999, eps=1e-8):
     return optax.GradientTransformation(optax.scale_by_adam().init, update)
 
 
+def init_dense(key, shape):
+    return {"kernel": glorot_uniform(key, shape), "bias": jnp.zeros(shape[-1:])}
+
+
 def init_block(key):
     keys = jax.random.split(key, 3)
     return {
-        "qkv": {"kernel": glorot_uniform(keys[0], (16, 48)), "bias": jnp.zeros((48,))},
-        "hidden": {
-            "kernel": glorot_uniform(keys[1], (16, 16)),
-            "bias": jnp.zeros((16,)),
-        },
-        "output": {
-            "kernel": glorot_uniform(keys[2], (16, 16)),
-            "bias": jnp.zeros((16,)),
-        },
+        "qkv": init_dense(keys[0], (16, 48)),
+        "hidden": init_dense(keys[1], (16, 16)),
+        "output": init_dense(keys[2], (16, 16)),
     }
 
 

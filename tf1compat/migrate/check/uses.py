@@ -58,6 +58,8 @@ def attribute(owner: Known, name: str) -> Known | None:
         if member is None and tree.tables().advice(path):
             raise Lacking(path, tree.tables().lacking(path))
         return Known(path, member, True) if inspect.isfunction(member) else None
+    if path in tree.tables().unsupported and tree.tables().is_hollow(path):
+        raise Lacking(path, tree.tables().lacking(path))
     try:
         return Known(path, getattr(owner.value, name))
     except AttributeError:

@@ -58,7 +58,10 @@ class Dicts:
         keys = [key for key in node if any(path[len(above)] == key for path in inside)]
         entries = [f"{literal(k)}: {self.display(inside, base, (*above, k))}" for k in keys]
         rest = [f"**{self.at(base, above)}"] if base and len(keys) < len(node) else []
-        return code(f"{{{', '.join([*rest, *entries])}}}")
+        return code(
+            f"{{{', '.join([*rest, *entries])}}}",
+            hint=f"{'_'.join(above[-1:]) or 'new'}_state" * (self.root.role == "state"),
+        )
 
     def mapped(self, changes: Mapping[Path, Value]) -> Value | None:
         """As jax.tree.map, if each leaf is the same function of the leaves at its path."""

@@ -25,8 +25,11 @@ _PRODUCTS = (
 )
 
 
+_IDLE = {("_0 ** _1", "1.0"), ("_0 - _1", "0.0")}  # With such a second operand.
+
+
 def _simplified(value: Value) -> Value:
-    if value.form == ALIAS:
+    if value.form == ALIAS or (value.args[1:] and (value.form, value.args[1].form) in _IDLE):
         inner = value.args[0]
         is_fixed = inner.role or isinstance(inner.index, str)
         inner.name = inner.name if is_fixed else inner.name or value.name

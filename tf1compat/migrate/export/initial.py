@@ -9,7 +9,7 @@ from tf1compat.migrate.export import layout, values
 from tf1compat.migrate.export.dicts import Path
 from tf1compat.migrate.export.layout import Definition
 from tf1compat.migrate.export.lowering import Lowering
-from tf1compat.migrate.export.structure import layers
+from tf1compat.migrate.export.structure import initializers, layers
 from tf1compat.migrate.export.values import Value
 from tf1compat.migrate.export.variables import Variables
 
@@ -63,7 +63,9 @@ def define(run: Any, variables: Variables) -> tuple[list[Definition], set[str]]:
         leaves = {path: lowering._read(variable, None) for variable, path in dicts.paths.items()}
         always = [lowering.key] * (dicts is run.params)
         tree = _with_slots(leaves, run) if dicts is run.state else None
-        tree = tree or layers.repeated(dicts.display(leaves, None), lowering.key, definitions)
+        if tree is None:
+            tree = initializers.shared(dicts.display(leaves, None), dicts.root.name, definitions)
+            tree = layers.repeated(tree, lowering.key, definitions)
         definitions.append(layout.define(f"init_{dicts.root.name}", tree, *always))
         copied |= lowering.copied
     return definitions, copied

@@ -22,7 +22,7 @@ class Port:
         runs = sorted(runs, key=lambda run: run.purpose != "trains")
         self.variables = Variables(runs)
         self.programs: list[Program] = []
-        taken = {"train", "forward", "loss"}
+        taken = {"train", "forward"}
         for run in runs:
             label = next(variants(run.name or run.label, taken)) if self.programs else ""
             taken.add(label)

@@ -105,9 +105,10 @@ def _is_cheap(value: Value) -> bool:
     is_short = value.is_python and all(
         arg.is_python or ".shape" in value.form for arg in value.args
     )
-    return (
-        value.index is not None or value.role == "constant" or (is_short and len(value.form) < 24)
+    is_short = is_short and (
+        len(value.form) < 24 or value.form.removeprefix("config.").isidentifier()
     )
+    return value.index is not None or value.role == "constant" or is_short
 
 
 def _is_deep_scope(value: Value) -> bool:

@@ -31,6 +31,7 @@ from tf1compat.runtime.session import forget_plans, twin
 
 _STEPS, _MOST_LATE_STEPS = 3, 8
 _JIGGLES, _JIGGLE = 2, 3  # How many, and of how many units in the last place.
+_SLOPES = {"steep": 2.0**12, "flat": 2.0**-20}
 _SHAKES = (0.5, 0.05, 0.0)  # The first that keeps everything finite is used.
 Arrays = dict[str, np.ndarray]
 
@@ -72,6 +73,14 @@ def first_moments(port: Port) -> Arrays:
     return {op.name: moments(current_value(session, op)) for op in drawn}
 
 
+def _seeds_of(program: Program) -> list[Tensor]:
+    """The ones that the gradients start from, if every loss is a single number."""
+    derivations = [each for loss in program.lowered.losses for each in loss.derivations]
+    seeds = [term for each in derivations for y in each.ys for term in each.terms[y]]
+    is_plain = (t.op.type == "Fill" and t.dims == () and t.dtype.size > 2 for t in seeds)
+    return seeds * (all(is_plain) and all(x is None for d in derivations for x in d.seeds))
+
+
 class Recording:
     """One entry point in several trials. Each has facts, and arrays under its name."""
 
@@ -90,6 +99,7 @@ class Recording:
             "outputs": program.outputs,
             "writes": [op for op in run.plan.ops if op.written_variables()],
         }
+        self._seeds = _seeds_of(program)
         self._fetches = _with_fixed_noise(self._session, fetches, self._feeds)
         self.trials: dict[str, dict[str, Any]] = {}
         self.arrays: dict[str, Any] = {"values": {}, "slack": {}}
@@ -97,6 +107,7 @@ class Recording:
         first = {n: variables.values[n] for n in self._ops if self._kinds[n] != "slots"}
         self._try("start", first)
         self._try_another_size(first)
+        self._try_other_slopes(first)
         for shake in _SHAKES if "params" in map(self._kinds.get, first) else ():
             with contextlib.suppress(OpError, FloatingPointError):  # Such as a failed check.
                 self._try_resuming(self._shaken(first, shake))
@@ -106,14 +117,14 @@ class Recording:
 
     def _try(self, name: str, start: Arrays, **facts: Any) -> None:
         def observed(variables: Arrays) -> Arrays:
-            seen = self._observe(variables)
+            seen = self._observe(variables, facts.get("slope"))
             is_thin = facts.get("resumes")
             return {
                 k: thinned(x) if is_thin or k.startswith("slots/") else x for k, x in seen.items()
             }
 
         expected = observed(start)
-        if facts.get("resumes") and not all(np.isfinite(x).all() for x in expected.values()):
+        if facts and not all(np.isfinite(x).all() for x in expected.values()):
             raise FloatingPointError
         others = [observed(self._jiggled(start)) for _ in range(_JIGGLES)]
         self.trials[name], self.arrays["values"][name] = facts, expected
@@ -153,6 +164,12 @@ class Recording:
                     k: self.arrays["slack"]["start"][k] for k in found
                 }
                 return
+
+    def _try_other_slopes(self, start: Arrays) -> None:
+        """With gradients so large that all clipping acts, and so small that an epsilon counts."""
+        for name, slope in _SLOPES.items() if self._program.trains and self._seeds else ():
+            with contextlib.suppress(OpError, FloatingPointError):
+                self._try(name, start, slope=slope)
 
     def _try_resuming(self, shaken: Arrays) -> None:
         """From a checkpoint of other weights, and from that with the step moved on."""
@@ -220,12 +237,14 @@ class Recording:
         is_plain = all(seed is None or is_tensor(seed) for seed in first.seeds)
         return {"terms": terms if is_plain else [], "grads": grads}
 
-    def _observe(self, variables: Arrays) -> Arrays:
+    def _observe(self, variables: Arrays, slope: float | None = None) -> Arrays:
         """One step and all that it leaves. Over several, rounding could grow to any size."""
         self._start_from(variables)
         session = self._session
-        run = session.run(self._fetches, self._feeds)
+        run = session.run(self._fetches, self._feeds | dict.fromkeys(self._seeds, slope or 1.0))
         seen: dict[str, Any] = {"forward": run["forward"], "losses": run["losses"]}
+        if slope:
+            seen = {"losses": {}}
         for found in seen["losses"].values():
             if terms := found.pop("terms"):
                 found["value"] = sum(np.sum(functools.reduce(np.multiply, term)) for term in terms)

@@ -18,6 +18,7 @@ from tf1compat.migrate.export import syntax
 from tf1compat.migrate.export.identifiers import identifier, variants
 
 _FLAGS = ("absl.", "tf1compat.library.platform")
+_DERIVING = ("sqrt", "log", "exp", "prod", "len", "shape")
 _ONE = ("1", "1.0")
 _OPERATORS: dict[type, tuple[str, Callable[..., Any]]] = {
     ast.Add: ("{} + {}", operator.add),
@@ -132,6 +133,8 @@ class Tracer:
             if name in inspect.getargs(code).args or not syntax.assignment_of(node, frame):
                 return _Number(value, self._spelled(value, frames[1:]) or repr(value))
             source = syntax.assignment_of(node, frame)
+            if any(getattr(x, "attr", getattr(x, "id", "")) in _DERIVING for x in ast.walk(source)):
+                return _Number(value, repr(value))  # Such as an initializer's, from its fan-in.
             is_formula = not isinstance(source, ast.Constant) and self._is_arithmetic(source, frame)
             if is_formula and name not in syntax.names_in(source):
                 if (found := self._read(source, frames)) and found.value == value:

@@ -153,9 +153,22 @@ def _shared_start(paths: Sequence[tuple]) -> tuple:
     return tuple(column[0] for column in columns)
 
 
+def _keep_state_together(order: Collection[Value]) -> None:
+    """A function that changes several parts of a scope's state returns that scope's."""
+    homes: dict[Value, tuple] = {}
+    for value in order:
+        if value.form.startswith("{_") and value.hint.endswith("_state"):
+            parts = [arg for arg in value.args if is_computed(arg)]
+            wholes = (part if part.index is None else part.args[0] for part in parts)
+            homes[value] = _shared_start([homes.get(each, each.path or ()) for each in wholes])
+            if len(parts) > 1 and homes[value]:
+                value.path, value.name = homes[value], value.name or value.hint
+
+
 def _settle_paths(roots: Sequence[Value], entries: Collection[str]) -> None:
     """What no op made belongs with its users, and a part belongs with its whole."""
     used = values.consumers(roots)
+    _keep_state_together(used)
     for value in reversed(used):
         if value.form.partition("(")[0] in entries or (value in roots and value.op is None):
             value.path = ()
@@ -222,13 +235,14 @@ def outline(
 ) -> list[Definition]:
     """Changes the callers, and returns the functions that they call now, innermost first."""
     roots, found, taken = [each.result for each in callers], [], set(taken)
+    locals_ = {value.name for value in walk(roots) if value.dims == ()}
     _settle_paths(roots, {each.name for each in callers})
     while any(value.path for value in walk(roots) if is_computed(value)):
         changes: dict[Value, Value] = {}
         for function in map(_Function, [*_innermost(roots, callers)]):
             if len(function.arguments) <= _MOST_ARGUMENTS:
                 wish = identifier(function.first.invocation.name)
-                name = next(variants(wish, taken))
+                name = next(variants(wish + "_of" * (wish in locals_), taken))
                 taken.add(name)
                 found.append(function.definition(name))
                 changes |= function.calls(name, scopes)
