@@ -262,3 +262,16 @@ def test_like_layers_share_an_initializer(port):
     assert source.count("glorot_uniform(key") == source.count('"moving_mean": jnp.zeros') == 1
     assert "init_dense(keys[3], (6, 6))" in source and "init_norm((4,))" in source
     run_in(port)
+
+
+@pytest.mark.parametrize(("optimizer", "spelling"), [("adam", "optax"), ("adamax", "update_each(")])
+def test_a_keras_optimizer_is_written_once(port, optimizer, spelling):
+    def fit():
+        layers = [tf.keras.layers.Dense(4, "tanh", input_shape=[3]), tf.keras.layers.Dense(3)]
+        network = tf.keras.Sequential(layers)
+        network.compile(optimizer, "mse")
+        network.fit(X, X, verbose=0)
+
+    step = export_program(port, fit).split("def train_step(")[1]
+    assert spelling in step and "dense_input" in step and '"dense_1"' not in step
+    run_in(port)

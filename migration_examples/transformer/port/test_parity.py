@@ -188,7 +188,8 @@ def test_steps():
             found = last[name] if isinstance(last, dict) else last
             trial.check(f"outputs/{name}", found, 1e-3)
         for name, found in slots_in(carried.get("opt_state"), trial.entry["opt_state"]):
-            trial.check(f"slots/{name}", found, 1e-3)
+            if name not in flatten(carried.get("state", {})):  # That is checked below.
+                trial.check(f"slots/{name}", found, 1e-3)
         start, end = (
             flatten(each["params"]) | flatten(each.get("state", {}))
             for each in (trial.start, carried)

@@ -9,7 +9,7 @@ from tf1compat.migrate.export import layout, values
 from tf1compat.migrate.export.dicts import Path
 from tf1compat.migrate.export.layout import Definition
 from tf1compat.migrate.export.lowering import Lowering
-from tf1compat.migrate.export.structure import initializers, layers
+from tf1compat.migrate.export.structure import initializers, layers, rules
 from tf1compat.migrate.export.values import Value
 from tf1compat.migrate.export.variables import Variables
 
@@ -37,10 +37,13 @@ class _Initializers(Lowering):
 def _with_slots(leaves: dict[Path, Value], run: Any) -> Value | None:
     """The state, if every parameter has the same slots in it and they start at zero."""
     shapes = {path: variable.outputs[0].dims for variable, path in run.params.paths.items()}
+    scope = rules.scope_of_slots(shapes, leaves)
+    shapes = {scope + path: dims for path, dims in shapes.items()}
     slots = {path: x for path, x in leaves.items() if path[:-1] in shapes}
     names = tuple(dict.fromkeys(path[-1] for path in slots))
     rest = {path: x for path, x in leaves.items() if path not in slots}
-    is_apart = {path[0] for path in rest}.isdisjoint(path[0] for path in shapes)
+    depth = len(scope) + 1
+    is_apart = {path[:depth] for path in rest}.isdisjoint(path[:depth] for path in shapes)
     are_zeros = (
         x.form.startswith("jnp.zeros") and x.dims == shapes[p[:-1]] for p, x in slots.items()
     )
@@ -48,9 +51,13 @@ def _with_slots(leaves: dict[Path, Value], run: Any) -> Value | None:
         return None
     each = f"lambda p: dict.fromkeys({values.literal(names)}, jnp.zeros_like(p))"
     zeros = values.code(f"jax.tree.map({each}, {run.params.root})", name="slots")
-    others = run.state.display(rest, None)
-    others.name = "state"
-    return values.code(f"{others} | {zeros}") if rest else zeros
+    if beside := {path: x for path, x in rest.items() if path[: len(scope)] == scope}:
+        others = run.state.display(beside, None, scope)
+        others.name = "state"
+        zeros = values.code(f"{others} | {zeros}")
+    return run.state.display(
+        {p: x for p, x in rest.items() if p not in beside} | {scope: zeros}, None
+    )
 
 
 def define(run: Any, variables: Variables) -> tuple[list[Definition], set[str]]:

@@ -29,6 +29,9 @@ def assigned_name(op: Operation) -> str:
     target = (getattr(statement, "targets", None) or [getattr(statement, "target", None)])[-1]
     if not isinstance(statement, ast.Assign | ast.AugAssign | ast.AnnAssign):
         return ""
+    callee = getattr(statement.value, "func", None)
+    if getattr(callee, "id", getattr(callee, "attr", "")) in ("Model", "Sequential"):
+        return ""  # That names the whole network, and none of its tensors.
     return getattr(target, "id", getattr(target, "attr", "")).strip("_")
 
 
@@ -142,7 +145,7 @@ class Names:
         return ()
 
     def of_input(self, tensor: Tensor) -> str:
-        own = re.sub(r"^Placeholder\w*", "", tensor.op.name.rpartition("/")[2])
+        own = re.sub(r"^Placeholder\w*|^keras_", "", tensor.op.name.rpartition("/")[2])
         is_declared = tensor.op.type.startswith("Placeholder")
         path = self._paths.get(tensor) or (() if is_declared else self.as_argument(tensor))
         if len(path) > 1 and _HOLDERS.fullmatch(path[0]) and path[1].isidentifier():

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from tf1compat.graph.folding import static_value
-from tf1compat.graph.nodes import Operation
+from tf1compat.graph.nodes import Operation, Tensor
 from tf1compat.migrate.export import values
 from tf1compat.migrate.export.dicts import Dicts, Path
 from tf1compat.migrate.export.emitters.state import APPLY, Step
@@ -49,6 +49,23 @@ def _slots(op: Operation) -> list[Operation]:
     return [*op.written_variables()[1:], *(t.variable for t in origins if t.variable)]
 
 
+def _source(tensor: Tensor) -> Tensor:
+    is_passed_on = tensor.op.type in ("Cast", "Identity", "ReadVariableOp")
+    return _source(tensor.op.inputs[0]) if is_passed_on else tensor
+
+
+def _counter(op: Operation) -> Operation | None:
+    """For Keras's Adam, whose powers are `beta ** (counter + 1)`: that variable."""
+    found = set()
+    for power, beta in zip(op.inputs[3:5], op.inputs[6:8]):
+        if power.op.type != "Pow" or _source(power.op.inputs[0]) is not _source(beta):
+            return None
+        total = _source(power.op.inputs[1]).op
+        is_next = total.type in ("Add", "AddV2") and static_value(total.inputs[1]) == 1
+        found.add(_source(total.inputs[0]).variable if is_next else None)
+    return found.pop() if len(found) == 1 else None
+
+
 def _has_a_twin(op: Operation) -> bool:
     """Of the sparse rules, only Adagrad's equals its dense one."""
     if op.type.endswith("ScatterSub"):
@@ -58,7 +75,8 @@ def _has_a_twin(op: Operation) -> bool:
         return False
     is_adam = found[2] == "Adam"
     is_usual = op.attrs.get("update_slots", True) and not (is_adam and op.attrs["use_nesterov"])
-    return is_usual and len(_slots(op)) == len(op.written_variables()) - 1 + 2 * is_adam
+    powers = 2 * (is_adam and not _counter(op))
+    return is_usual and len(_slots(op)) == len(op.written_variables()) - 1 + powers
 
 
 def survey(ops: Sequence[Operation]) -> tuple[set[Operation], set[Operation]]:
@@ -91,7 +109,9 @@ def _slots_in_checkpoints(group: list[Step]) -> dict[str, Any]:
             # Optax's RMSProp keeps the step to add, and TF1's the step to subtract.
             sign = {"factor": -1} if field == "trace" and step.rule != "Momentum" else {}
             found[f"{field}/{step.variable.name}"] = {"name": slot.name, **sign}
-    if group[0].rule == "Adam" and (beta := group[0].settings["beta2"].known):
+    if group[0].rule == "Adam" and (counter := _counter(group[0].op)):
+        found["count"] = {"name": counter.name}
+    elif group[0].rule == "Adam" and (beta := group[0].settings["beta2"].known):
         found["count"] = {"name": _slots(group[0].op)[-1].name, "power_of": beta}
     return found
 

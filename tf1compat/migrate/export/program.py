@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from tf1compat.graph.nodes import Operation, Tensor, ancestors
@@ -234,8 +235,10 @@ class Program:
             rest = {state.paths[key]: x for key, x in roots.items() if isinstance(key, Operation)}
             base = roots.get("state", state.root)
             new = {key: value for key, value in roots.items() if isinstance(key, tuple)}
-            if updated := rules.gathered(new, rest, lowered.params.root, base):
-                carried[lowered.params.root], base = updated.params, updated.state
+            if updated := rules.gathered(new, rest, lowered.params.root, partial(state.at, base)):
+                carried[lowered.params.root] = updated.params
+                base = state.display({updated.scope: updated.state}, base)
+                base.name = "state"
                 rest = {path: x for path, x in rest.items() if path not in updated.slots}
             carried[state.root] = state.changed(rest, base)
             carried[state.root].name = carried[state.root].name or "state"
