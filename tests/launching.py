@@ -1,5 +1,6 @@
 """Writes small programs to a folder, and runs the `tf1compat` command on them."""
 
+import json
 import os
 import subprocess
 import sys
@@ -30,3 +31,9 @@ def command(folder, *args, status=0, path=()):
     )
     assert done.returncode == status, done.stderr
     return done
+
+
+def notebook(*cells, version="3.6.9"):
+    code = [{"cell_type": "code", "source": cell.splitlines(keepends=True)} for cell in cells]
+    text = {"cell_type": "markdown", "source": ["# Title"]}
+    return json.dumps({"cells": [text, *code], "metadata": {"language_info": {"version": version}}})

@@ -1,4 +1,4 @@
-"""Writes tests/parameters.tsv: TensorFlow 1.15's parameters for the public names that we have.
+"""Writes tests/api/parameters.tsv: TensorFlow 1.15's parameters for the public names that we have.
 
     python tools/record_parameters.py PYTHON_WITH_TENSORFLOW_1_15
 
@@ -12,7 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-TABLE = Path(__file__).resolve().parent.parent / "tests" / "parameters.tsv"
+TABLE = Path(__file__).resolve().parent.parent / "tests" / "api" / "parameters.tsv"
 # Their methods are listed too.
 CLASSES = """
 Graph Session Tensor TensorArray TensorShape Variable FIFOQueue data.Dataset data.Iterator

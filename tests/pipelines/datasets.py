@@ -17,6 +17,16 @@ def ragged(count=6):
     return D.range(count).map(lambda n: tf.fill([n * 5 % 7], n))
 
 
+def case_graph_seed_reaches_draws_after_a_branch():
+    def augmented(x):
+        x = tf.image.random_flip_left_right(x)
+        x = tf.cond(x[0, 0, 0] > 0, lambda: x + tf.random_uniform([]), lambda: -x)
+        return tf.image.random_brightness(x, 0.3)
+
+    tf.set_random_seed(5)
+    return elements(D.from_tensors(GRID[:1, :, None]).repeat(8).map(augmented).batch(4))
+
+
 def failing():
     return D.from_tensor_slices(["1", "x", "3", "4", "y", "6"]).map(tf.string_to_number)
 

@@ -5,9 +5,11 @@ tools/record_op_counts.py writes counts.json, which lists what is known to be co
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import json
 import warnings
+from collections.abc import Iterator
 from importlib import resources
 from typing import Any
 
@@ -15,7 +17,7 @@ from tf1compat.errors import SourceLine, user_line
 from tf1compat.graph.graph import Graph
 from tf1compat.graph.nodes import Operation
 
-_shown: dict[Any, Any] = {}  # So that Python shows the warning once for each line.
+_shown: set[SourceLine] = set()  # An Estimator builds a graph for every call.
 
 
 class SeedWarning(UserWarning):
@@ -38,6 +40,15 @@ def doubt(graph: Graph) -> None:
     found.line = found.line or user_line()
 
 
+@contextlib.contextmanager
+def measured(graph: Graph) -> Iterator[None]:
+    """For ops whose count is known to be TensorFlow's, whichever call they are a part of."""
+    found = graph.attachment(_Doubt)
+    line = found.line
+    yield
+    found.line = line
+
+
 def watch(op: Operation, count: int, function: str) -> None:
     """Looks at a new op of a seeded graph, which `function` began to make at this `count`."""
     found = op.graph.attachment(_Doubt)
@@ -50,9 +61,9 @@ def watch(op: Operation, count: int, function: str) -> None:
             "seed depends on that count. Later random ops repeat from run to run, but may not draw "
             "TensorFlow's numbers. Give them a `seed` of their own to be sure."
         )
-        warnings.warn_explicit(
-            message, SeedWarning, found.line.file, found.line.number, registry=_shown
-        )
+        if found.line not in _shown:
+            _shown.add(found.line)
+            warnings.warn_explicit(message, SeedWarning, found.line.file, found.line.number)
 
 
 def _is_exact(op: Operation, function: str) -> bool:

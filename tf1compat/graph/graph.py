@@ -122,6 +122,10 @@ class Graph:
         self.op_count = before + ops
 
     @property
+    def is_in_function(self) -> bool:
+        return self.scopes.block is not None and self.scopes.block.is_in_function
+
+    @property
     def version(self) -> int:
         return len(self._ops)
 

@@ -293,6 +293,8 @@ class Block:
 
     def __init__(self, parent: Block | None, is_loop: bool = False) -> None:
         self.parent, self.is_loop = parent, is_loop
+        # Part of a dataset's function, where TensorFlow makes each branch a graph of its own.
+        self.is_in_function: bool = parent is not None and parent.is_in_function
         self.original = self  # A copy that a run has pruned keeps this.
         self.params: list[Tensor] = []
         self.results: list[Tensor] = []

@@ -15,8 +15,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from tf1compat.declarations import declare
+from tf1compat.graph import counts
 from tf1compat.graph.graph import Graph
-from tf1compat.graph.scopes import GraphKeys, add_to_collection, get_collection
+from tf1compat.graph.scopes import GraphKeys, add_to_collection, get_collection, get_default_graph
 from tf1compat.library.estimator import serving
 from tf1compat.library.estimator.config import RunConfig
 from tf1compat.library.estimator.specs import (
@@ -150,7 +151,8 @@ class Estimator:
     def _graph(self) -> Iterator[Graph]:
         with Graph().as_default() as graph, graph.device(self._config.device_fn):
             graph.seed = self._config.tf_random_seed
-            create_global_step()
+            with counts.measured(graph):
+                create_global_step()
             yield graph
 
     def _model(
@@ -160,8 +162,9 @@ class Estimator:
         offered = {"mode": mode, "params": self._params_for(mode), "config": self.config}
         data, hooks = call_with_wanted(input_fn, **offered), list[SessionRunHook]()
         if hasattr(data, "make_initializable_iterator"):
-            iterator = data.make_initializable_iterator()
-            data, hooks = iterator.get_next(), [_IteratorHook(iterator)]
+            with counts.measured(get_default_graph()):
+                iterator = data.make_initializable_iterator()
+                data, hooks = iterator.get_next(), [_IteratorHook(iterator)]
         if isinstance(data, list | tuple) and len(data) != 2:
             raise ValueError("input_fn should return (features, labels) as a len 2 tuple.")
         features, labels = data if isinstance(data, list | tuple) else (data, None)

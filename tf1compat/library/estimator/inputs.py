@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from tf1compat.declarations import declare
-from tf1compat.graph import dtypes, nest
+from tf1compat.graph import counts, dtypes, nest
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.scopes import get_default_graph
 from tf1compat.ops.control.py_func import py_func
@@ -48,7 +48,7 @@ def _batches(data: Any, size: int, epochs: int | None, shuffle: bool, threads: i
         return [array[chosen] for array in arrays]
 
     types = [dtypes.string if a.dtype.kind in "OSU" else dtypes.as_dtype(a.dtype) for a in arrays]
-    with graph.counted_as(15 + threads * (len(arrays) + 2)):
+    with graph.counted_as(15 + threads * (len(arrays) + 2)), counts.measured(graph):
         tensors: list[Tensor] = py_func(next_batch, [], types, name="next_batch")
     for tensor, array in zip(tensors, arrays):
         tensor.set_shape([size if epochs is None else None, *array.shape[1:]])

@@ -147,7 +147,7 @@ def _flip(image: TensorLike, axis: int, name: str) -> Tensor:
 def _random_flip(image: TensorLike, axis: int, seed: int | None, name: str) -> Tensor:
     with name_scope(None, name, [image]) as scope:
         x = _image(image)
-        with x.graph.counted_as(19):
+        with x.graph.counted_as(12 if x.graph.is_in_function and x.rank == 3 else 19):
             x = ordering.identity(x)
             if x.rank == 3:
                 is_flipped = random.random_uniform([], 0, 1.0, seed=seed) < 0.5

@@ -14,7 +14,7 @@ from tf1compat.ops.math import elementwise as el
 from tf1compat.ops.math.elementwise import sigmoid, tanh
 from tf1compat.ops.math.reductions import reduce_max, reduce_sum
 from tf1compat.ops.nn import activations as nn
-from tf1compat.ops.nn.activations import selu, softplus, softsign
+from tf1compat.ops.nn.activations import softplus, softsign
 
 
 def linear(x: Any) -> Any:
@@ -57,6 +57,12 @@ def softmax(x: Any, axis: int = -1) -> Tensor:
         return nn.softmax(x, axis)
     powers = el.exp(x - reduce_max(x, axis, True))  # So a loss sees no logits, as in TensorFlow.
     return powers / reduce_sum(powers, axis, True)
+
+
+def selu(x: Any) -> Tensor:
+    """The exponential linear unit, scaled so that it keeps a mean of 0 and a variance of 1."""
+    with (x := convert_to_tensor(x)).graph.counted_as(8):
+        return nn.selu(x)
 
 
 BY_NAME: dict[str, Any] = {"exponential": exponential, "sigmoid": sigmoid, "tanh": tanh}

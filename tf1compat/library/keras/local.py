@@ -6,6 +6,7 @@ import math
 from typing import Any
 
 from tf1compat.declarations import declare
+from tf1compat.graph import counts
 from tf1compat.graph.nodes import Tensor
 from tf1compat.graph.shapes import TensorShape
 from tf1compat.library.keras import settings
@@ -84,6 +85,7 @@ class _LocallyConnected(Affine, Spatial):
         self.bias = self._add_configured("bias", shape) if self.use_bias else None
 
     def call(self, inputs: Any) -> Tensor:
+        counts.doubt(inputs.graph)  # TensorFlow makes ops for each place.
         given = inputs, self.kernel, self.kernel_size, self.strides
         if self.rank == 1:
             y = local_conv1d(*given, self.data_format)

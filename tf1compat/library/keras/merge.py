@@ -105,8 +105,8 @@ class Dot(_Merge):
     def _merged(self, inputs: list[Any]) -> Tensor:
         axes = [self.axes] * 2 if isinstance(self.axes, int) else self.axes
         x, y = map(l2_normalize, inputs, axes) if self.normalize else inputs
-        x.graph.op_count += 2 * (x.rank == y.rank == 2)
-        return batch_dot(x, y, axes)
+        with x.graph.counted_as(5 if x.rank == y.rank == 2 else 1):
+            return batch_dot(x, y, axes)
 
     def compute_mask(self, inputs: Any, mask: Any = None) -> None:
         return None

@@ -112,9 +112,9 @@ class _UpSampling(_Resizing):
             raise ValueError('`interpolation` argument should be one of "nearest" or "bilinear".')
 
     def call(self, inputs: Any) -> Tensor:
-        if self.interpolation == "bilinear":
-            return self._interpolated(inputs)
-        with inputs.graph.counted_as({1: 5, 2: 8, 3: 12}[self.rank]):
+        with inputs.graph.counted_as({1: 5, 2: 8, 3: 15}[self.rank]):
+            if self.interpolation == "bilinear":
+                return self._interpolated(inputs)
             for axis, times in zip(self._axes, self.size):
                 inputs = repeat_elements(inputs, times, axis)
         return inputs

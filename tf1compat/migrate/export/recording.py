@@ -31,7 +31,8 @@ from tf1compat.runtime.session import forget_plans, twin
 
 _STEPS, _MOST_LATE_STEPS = 3, 8
 _JIGGLES, _JIGGLE = 2, 3  # How many, and of how many units in the last place.
-_SLOPES = {"steep": 2.0**12, "flat": 2.0**-20}
+_STEEP, _FLAT = 2.0**8, 2.0**-20
+_CLIPPING = ("Minimum", "Maximum", "ClipByValue")
 _SHAKES = (0.5, 0.05, 0.0)  # The first that keeps everything finite is used.
 Arrays = dict[str, np.ndarray]
 
@@ -167,7 +168,11 @@ class Recording:
 
     def _try_other_slopes(self, start: Arrays) -> None:
         """With gradients so large that all clipping acts, and so small that an epsilon counts."""
-        for name, slope in _SLOPES.items() if self._program.trains and self._seeds else ():
+        if not (self._program.trains and self._seeds):
+            return
+        later = (op for op in self._program.lowered.ops if op.id > self._seeds[0].op.id)
+        clips = any(op.type in _CLIPPING for op in later)
+        for name, slope in [("flat", _FLAT)] + [("steep", _STEEP)] * clips:
             with contextlib.suppress(OpError, FloatingPointError):
                 self._try(name, start, slope=slope)
 

@@ -61,6 +61,7 @@ def _record_branch(label: str, function: Any, strict: bool) -> tuple[Block, Any]
     if not callable(function):
         raise TypeError(f"{label} must be callable.")
     with blocks.recording() as block:
+        get_default_graph().op_count *= not block.is_in_function
         result = function()
         if result is None:
             raise ValueError(f"{label} must have a return value.")
@@ -88,7 +89,7 @@ def cond(
         pred = convert_to_tensor(pred)
         if pred.dtype.base_dtype is not dtypes.bool:
             raise TypeError(f"pred has type {pred.dtype.name} that does not match type bool.")
-        graph = pred.graph
+        graph, count = pred.graph, pred.graph.op_count
         graph.op_count += 4  # TensorFlow's switch on the predicate.
         graph.op_count += graph.scopes.block.admit([pred]) if graph.scopes.block else 0
         then, result = _record_branch("true_fn", true_fn or fn1, strict)
@@ -100,6 +101,8 @@ def cond(
         with graph.counted_as(len(kinds[0])):
             label = "Merge" if len(kinds[0]) == 1 else "Cond"
             op = blocks.holder("Cond", [pred], kinds[0], label, then=then, otherwise=otherwise)
+        if graph.is_in_function:
+            graph.op_count = count + 1 + len(op.outputs)
         if len(op.outputs) == 1:
             return blocks.packed(result, op.outputs)
         return blocks.packed(result, blocks.numbered(graph.unique_name("Merge"), op.outputs))

@@ -76,7 +76,9 @@ def Assert(condition: TensorLike, data: Any, summarize: Any = None, name: Any = 
         op = apply("Assert", condition, list(data), summarize=summarize)
         # Unless the data is on the host anyway, TensorFlow puts it behind a cond.
         if any(x.dtype.name not in ("int32", "string") for x in op.inputs[1:]):
-            op.graph.op_count += 9 + len({x for x in data if is_tensor(x)})
+            op.graph.op_count += (
+                1 if op.graph.is_in_function else 9 + len({x for x in data if is_tensor(x)})
+            )
         op.graph.op_count += sum(not is_tensor(x) for x in data)
         return op
 

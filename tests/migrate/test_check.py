@@ -4,8 +4,7 @@ import textwrap
 
 import pytest
 import tensorflow as tf
-from launching import write
-from test_notebooks import notebook
+from launching import notebook, write
 
 from tf1compat.__main__ import main
 

@@ -8,7 +8,7 @@ import pytest
 import tensorflow as tf
 from objects.model import build
 
-STORED = Path(__file__).with_name("objects")
+STORED = Path(__file__).parents[1] / "objects"
 
 
 def contents(path):

@@ -146,7 +146,7 @@ def test_the_command_takes_a_chosen_run_and_never_overwrites(port, tmp_path):
 
     def command():
         words = [sys.executable, "-m", "tf1compat", "export", "-o", port, "--run", "2", script]
-        root = Path(__file__).parent.parent
+        root = Path(__file__).parents[2]
         return subprocess.run([*words, "-o", "7"], capture_output=True, text=True, cwd=root)
 
     first = command()

@@ -12,7 +12,7 @@ from exporting import export_program, quick_compiles, run_in  # noqa: F401
 
 from tf1compat.migrate.export.shipped.arrays import flatten, load
 
-EXAMPLES = Path(__file__).parent.parent / "migration_examples"
+EXAMPLES = Path(__file__).parents[2] / "migration_examples"
 PRINTS = {
     "basics": "restored y [[13.0, 11.0]]",
     "linear_regression": "slope 2.98, intercept -0.51",

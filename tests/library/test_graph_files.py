@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from tf1compat.errors import UnsupportedError
 from tf1compat.formats.records import RecordWriter, read_records
 
-STORED = Path(__file__).parent / "stored" / "tensorflow-1.15"
+STORED = Path(__file__).parents[1] / "stored" / "tensorflow-1.15"
 FLOAT = 'attr { key: "T" value { type: DT_FLOAT } }'
 X = 'node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }'
 

@@ -4,17 +4,11 @@ import sys
 
 import pytest
 from jupyter_client import KernelManager
-from launching import ROOT, command, write
+from launching import ROOT, command, notebook, write
 
 from tf1compat.errors import UnsupportedError
 from tf1compat.launcher.cells import Notebook
 from tf1compat.launcher.notebooks import run_notebook
-
-
-def notebook(*cells, version="3.6.9"):
-    code = [{"cell_type": "code", "source": cell.splitlines(keepends=True)} for cell in cells]
-    text = {"cell_type": "markdown", "source": ["# Title"]}
-    return json.dumps({"cells": [text, *code], "metadata": {"language_info": {"version": version}}})
 
 
 @pytest.fixture

@@ -45,3 +45,15 @@ def test_a_gradient_through_a_rare_op_in_a_loop_is_not_known_to_be_exact():
     tf.gradients(tf.map_fn(tf.cumsum, x), x)
     with pytest.warns(counts.SeedWarning):
         tf.random_normal([])
+
+
+def test_an_estimators_own_ops_raise_no_doubt(tmp_path, recwarn):
+    def model(features, mode):
+        loss = tf.reduce_sum(tf.layers.dense(features, 3))
+        step = tf.train.get_global_step().assign_add(1)
+        return tf.estimator.EstimatorSpec(mode, loss=loss, train_op=step)
+
+    config = tf.estimator.RunConfig(str(tmp_path), tf_random_seed=1)
+    estimator = tf.estimator.Estimator(model, config=config)
+    estimator.train(lambda: tf.data.Dataset.from_tensors([[1.0, 2.0]]))
+    assert counts.SeedWarning not in [warning.category for warning in recwarn]
