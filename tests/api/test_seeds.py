@@ -55,5 +55,5 @@ def test_an_estimators_own_ops_raise_no_doubt(tmp_path, recwarn):
 
     config = tf.estimator.RunConfig(str(tmp_path), tf_random_seed=1)
     estimator = tf.estimator.Estimator(model, config=config)
-    estimator.train(lambda: tf.data.Dataset.from_tensors([[1.0, 2.0]]))
+    estimator.train(lambda: tf.data.Dataset.from_tensor_slices(tf.ones([4, 2])).batch(2))
     assert counts.SeedWarning not in [warning.category for warning in recwarn]

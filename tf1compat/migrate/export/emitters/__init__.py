@@ -1,4 +1,4 @@
-"""How each op is spelled in JAX. tests/migrate/test_export_ops.py holds each emitter to its kernel."""
+"""How each op is spelled in JAX. test_export_ops.py holds each emitter to its kernel."""
 
 from tf1compat.migrate.export.emitters import (
     arithmetic,
