@@ -12,6 +12,7 @@ import math
 import numbers
 import operator
 import sys
+import types
 from collections.abc import Callable
 from typing import Any
 
@@ -126,6 +127,29 @@ def _stand_in(kind: type) -> Callable[[Any], Any]:
 
 def of(value: Any) -> Any:
     return _stand_in(type(value))(value)  # type: ignore[arg-type]
+
+
+_DICTS = dict, collections.Counter, collections.defaultdict, collections.OrderedDict
+_HASHED = frozenset({*_DICTS, set, frozenset})
+_ON_TEXT = "count endswith find index lstrip partition replace rsplit rstrip split startswith strip"
+# Programs call these for each word of a corpus, and a stand-in takes twenty times as long.
+_QUICK = {name: {str: strings.natively(name)} for name in _ON_TEXT.split()}
+_QUICK |= {"join": {str: strings.join}, "get": dict.fromkeys(_DICTS, strings.get)}  # type: ignore[dict-item]
+
+
+def method(value: Any, name: str) -> Any:
+    if name in _QUICK and (quick := _QUICK[name].get(type(value))):
+        return types.MethodType(quick, value)
+    return getattr(of(value), name)
+
+
+def has(key: Any, container: Any) -> bool:
+    if type(container) not in _HASHED:
+        return key in of(container)
+    if key in container:
+        return True
+    twin = strings.binary(key) if isinstance(key, str) else strings.text(key)
+    return twin is not key and twin in container
 
 
 def _ord(character: Any) -> int:

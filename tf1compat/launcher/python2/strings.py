@@ -8,6 +8,8 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+_STRINGS = (str, bytes)
+
 
 def text(value: Any) -> Any:
     return value.decode("utf-8", "surrogateescape") if isinstance(value, bytes) else value
@@ -38,7 +40,7 @@ def formatted(value: Any) -> Any:
 
 
 def _spelled_as_in(container: Any, key: Any) -> Any:
-    if isinstance(key, str | bytes) and key not in container:
+    if isinstance(key, _STRINGS) and key not in container:
         twin = text(key) if isinstance(key, bytes) else binary(key)
         return twin if twin in container else key
     return key
@@ -120,6 +122,31 @@ class String(_StandIn):
     def decode(self, encoding: str = "utf-8", errors: str = "strict") -> str:
         """Text has been decoded already."""
         return self._value if isinstance(self._value, str) else self._value.decode(encoding, errors)
+
+
+def get(mapping: Any, key: Any, default: Any = None) -> Any:
+    return mapping[key] if key in mapping else mapping.get(_spelled_as_in(mapping, key), default)
+
+
+def join(separator: str, parts: Any) -> Any:
+    parts = [*parts]
+    try:
+        return separator.join(parts)
+    except TypeError:
+        return String(separator).join(parts)
+
+
+def natively(name: str) -> Callable[..., Any]:
+    """A method of text, which needs a stand-in only if it is given bytes."""
+    method = getattr(str, name)
+
+    def call(value: str, *args: Any, **options: Any) -> Any:
+        try:
+            return method(value, *args, **options)
+        except TypeError:
+            return getattr(String(value), name)(*args, **options)
+
+    return call
 
 
 class File(_StandIn):

@@ -66,6 +66,12 @@ class Python2Rewriter(Rewriter):
         match node:
             case ast.Compare(ast.Subscript() as item, _, [ast.Constant(str())]):
                 item.value = self.stand_in(item.value)  # An item of bytes was a string.
+        if isinstance(node.ops[0], ast.In | ast.NotIn) and len(node.ops) == 1:
+            found: ast.expr = call(
+                self.helpers, "has", *map(self.visit, [node.left, *node.comparators])
+            )
+            found = ast.UnaryOp(ast.Not(), found) if isinstance(node.ops[0], ast.NotIn) else found
+            return ast.copy_location(found, node)
         if isinstance(node.ops[-1], ast.In | ast.NotIn):
             node.comparators[-1] = self.stand_in(node.comparators[-1])
         return super().visit_Compare(node)
@@ -110,7 +116,9 @@ class Python2Rewriter(Rewriter):
             case ast.Attribute(value, "items" | "keys" | "values") if not node.args:
                 node.func.value = self._ordered(value)
             case ast.Attribute(value, name) if name in _METHODS.split():
-                node.func.value = self.stand_in(value)
+                node.func = ast.copy_location(
+                    call(self.helpers, "method", value, ast.Constant(name)), node.func
+                )
             case ast.Name("enumerate" | "iter" | "list" | "tuple" | "zip"):
                 node.args = list(map(self._ordered, node.args))
             case ast.Name("max" | "min") if is_plain:
