@@ -83,3 +83,8 @@ def test_print(capsys):
     run(tf.print("x:", tf.range(9), {"a": tf.constant(0.5)}, output_stream=sys.stdout))
     run(tf.print(tf.constant("plain"), end="!"))
     assert capsys.readouterr() == ("x: [0 1 2 ... 6 7 8] {'a': 0.5}\n", "plain!")
+
+
+def test_a_sparse_tensor_prints_its_parts(capsys):
+    run(tf.print([tf.SparseTensor([[1]], [5], [3])]))
+    assert capsys.readouterr().err == "['SparseTensor(indices=[[1]], values=[5], shape=[3])']\n"

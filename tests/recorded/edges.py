@@ -58,6 +58,13 @@ CASES = dict(
     base64_overpadded=lambda: tf.decode_base64(fed("YWJj====")),
     padded_batch=lambda: padded_conv([[1, 0], [0, 0], [0, 0], [0, 0]]),
     padded_depth=lambda: padded_conv([[0, 0], [0, 0], [0, 0], [0, 1]]),
+    normal_integers=lambda: tf.random_normal_initializer(dtype=tf.int32),
+    two_open_sizes=lambda: tf.sparse_reshape(tf.sparse_placeholder(tf.float32), [-1, -1]),
+    scalar_for_a_pair=lambda: tf.debugging.assert_shapes([(tf.constant(2), (2,))]),
+    uneven_table=lambda: tf.lookup.StaticHashTable(
+        tf.lookup.KeyValueTensorInitializer(["a"], [1, 2]), 0
+    ),
+    nothing_to_call=lambda: tf.py_function(3, [], tf.int32),
     print_to_a_bare_path=lambda: tf.print(1, output_stream="log.txt"),
     roll_with_too_few_shifts=lambda: tf.roll(f(2, 2), [1], [0, 1]),
     scatter_by_a_vector=lambda: tf.scatter_nd([0], [1.0], [1]),

@@ -69,6 +69,7 @@ class KeyValueTensorInitializer(TableInitializerBase):
         with init_scope():
             self._keys = convert_to_tensor(keys, key_dtype, "keys")
             self._values = convert_to_tensor(values, value_dtype, "values")
+        self._keys.shape.assert_is_compatible_with(self._values.shape)
         self._name = name or "key_value_init"
         super().__init__(self._keys.dtype.base_dtype, self._values.dtype.base_dtype)
 
@@ -421,6 +422,8 @@ def index_table_from_tensor(
     mapping: Any = None,
 ) -> Any:
     """A table from the given words to their positions."""
+    if vocabulary_list is None and mapping is None:
+        raise ValueError("vocabulary_list must be specified.")
     with init_scope(), name_scope(name, "string_to_index"):
         keys = convert_to_tensor(mapping if vocabulary_list is None else vocabulary_list)
         if _stored_as(dtype) is not _stored_as(keys.dtype.base_dtype):

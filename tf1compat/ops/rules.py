@@ -98,13 +98,13 @@ def broadcast(*tensors: Tensor) -> Dims:
     return functools.reduce(broadcast_dims, (tensor.dims for tensor in tensors))
 
 
-def axis_in(axis: Any, rank: int) -> int:
+def axis_in(axis: Any, rank: int, role: str = "axis =") -> int:
     """`axis` counted from the front."""
     if isinstance(axis, list) or getattr(axis, "shape", None):
         raise ValueError(f"axis must be a scalar, but is {axis}")
     if not -rank <= int(axis) < rank:
         raise ValueError(
-            f"Invalid axis = {axis} not in [{-rank}, {rank}): it is out of valid range"
+            f"Invalid {role} {axis} not in [{-rank}, {rank}): it is out of valid range"
         )
     return int(axis) % rank
 

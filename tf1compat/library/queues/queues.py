@@ -74,9 +74,13 @@ class QueueBase:
 
     def _enqueue(self, op_type: str, vals: Any, name: str, skipped: int) -> Operation:
         if isinstance(vals, Mapping) != bool(self.names):
-            raise ValueError("You must enqueue a dictionary if, and only if, the queue has names.")
+            raise ValueError(
+                "You must enqueue a dictionary" if self.names else "The queue must have names"
+            )
         if self.names and sorted(self.names) != sorted(vals):
-            raise ValueError(f"Keys {sorted(vals)} do not match the names {sorted(self.names)}")
+            raise ValueError(
+                f"Keys {sorted(vals)} do not match names of Queue {sorted(self.names)}"
+            )
         values = [vals[key] for key in self.names] if self.names else _as_list(vals)
         if len(values) != len(self.dtypes):
             raise ValueError(f"Expected {len(self.dtypes)} components, but got {len(values)}.")

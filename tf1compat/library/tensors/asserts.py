@@ -260,6 +260,7 @@ def assert_shapes(
                 )
             for axis, label in axes:
                 size = x.dims[axis] if x.dims and x.dims[axis] is not None else sizes[axis]
+                size = 1 if x.rank == 0 else size
                 if isinstance(label, int):
                     known[label] = label, "Specified explicitly"
                 origin = f"Specified by tensor {x.name} dimension {axis}"

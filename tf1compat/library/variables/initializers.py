@@ -88,8 +88,14 @@ class RandomUniform(Initializer):
         return random.random_uniform(shape, self.minval, self.maxval, dtype, self.seed)
 
 
+class _OfFloats(Initializer):
+    def __post_init__(self) -> None:
+        if not dtypes.as_dtype(self.dtype or dtypes.float32).is_floating:
+            raise ValueError(f"Expected floating point type, got {self.dtype}.")
+
+
 @dataclass(eq=False)
-class RandomNormal(Initializer):
+class RandomNormal(_OfFloats):
     """Draws from a normal distribution."""
 
     mean: Any = 0.0
@@ -109,7 +115,7 @@ class TruncatedNormal(RandomNormal):
 
 
 @dataclass(eq=False)
-class UniformUnitScaling(Initializer):
+class UniformUnitScaling(_OfFloats):
     """Draws evenly from a range that keeps the variance of a layer's input."""
 
     factor: float = 1.0

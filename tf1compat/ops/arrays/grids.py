@@ -48,9 +48,11 @@ def repeat(input: TensorLike, repeats: TensorLike, axis: Any = None, name: Any =
 def _roll(xp: Any, x: Array, shifts: Array, axes: Array) -> Array:
     require(x.ndim > 0, "input must be 1-D or higher")
     require(shifts.ndim < 2, "shift must be a scalar or a 1-D vector")
+    require(axes.ndim < 2, "axis must be a scalar or a 1-D vector")
     require(shifts.shape == axes.shape, "shift and axis must have the same size")
     for shift, axis in zip(shifts.reshape(-1), axes.reshape(-1).tolist()):
-        x = xp.roll(x, shift, rules.axis_in(axis, x.ndim))
+        require(-x.ndim <= axis < x.ndim, f"axis {axis} is out of range")
+        x = xp.roll(x, shift, axis)
     return x
 
 

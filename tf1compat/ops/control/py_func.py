@@ -139,6 +139,8 @@ def _refuse_gradient(op: Operation, *gradients: Any) -> Any:
 )
 def py_function(func: Callable[..., Any], inp: Any, Tout: Any, name: str | None = None) -> Any:
     """Like `py_func`, but the arguments have `.numpy()` and the results are cast."""
+    if not callable(func):
+        raise ValueError(f"Expected func to be callable, got {type(func)}")
     types = [dtypes.as_dtype(x).numpy for x in (Tout if isinstance(Tout, list | tuple) else [Tout])]
 
     def call(*arguments: Any) -> list[np.ndarray]:

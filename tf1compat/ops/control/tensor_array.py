@@ -108,6 +108,9 @@ def _gather(xp: Any, op: Operation, array: Any, indices: Array = None, *, elemen
 
 
 def _concat(xp: Any, array: Any) -> Array:
+    for index, value in enumerate(array.values):
+        problem = f"Concat saw a scalar shape at index {index} but requires at least vectors"
+        require(getattr(value, "ndim", 1) > 0, problem)
     return xp.concatenate(array.values) if array.values else np.zeros(0)
 
 

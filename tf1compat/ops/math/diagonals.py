@@ -26,6 +26,7 @@ def _offsets(xp: Any, rows: int, columns: int) -> Array:
 
 
 def _matrix_diag(xp: Any, x: Array) -> Array:
+    require(x.ndim > 0, "diagonal must be at least 1-dim")
     return xp.where(_offsets(xp, x.shape[-1], x.shape[-1]) == 0, x[..., None], 0)
 
 
@@ -57,6 +58,7 @@ def _matrix_diag_part(xp: Any, x: Array) -> Array:
 
 def _set_diag(xp: Any, x: Array, diagonal: Array) -> Array:
     rows, columns = _sides(x)
+    require(diagonal.ndim > 0, "diagonal must be at least 1-dim")
     padding = [(0, 0)] * (diagonal.ndim - 1) + [(0, rows - diagonal.shape[-1])]
     return xp.where(_offsets(xp, rows, columns) == 0, xp.pad(diagonal, padding)[..., None], x)
 

@@ -23,7 +23,9 @@ from tf1compat.ops.naming import named
 
 
 def chosen_axes(axes: Any, rank: int) -> tuple[int, ...]:
-    return tuple(sorted({rules.axis_in(axis, rank) for axis in np.ravel(axes)}))
+    return tuple(
+        sorted({rules.axis_in(axis, rank, "reduction dimension") for axis in np.ravel(axes)})
+    )
 
 
 def reduced_shape(x: Tensor, axes: Tensor, *, keep_dims: bool = False) -> Dims:

@@ -20,6 +20,7 @@ from tf1compat.ops.math.sorting import ascending_order
 
 def _top_k(xp: Any, x: Array, count: Any) -> list[Array]:
     require(not np.ndim(count), "k must be scalar, got {}", count)
+    require(count >= 0, "Need k >= 0, got {}", count)
     is_most = type(x.shape[-1]) is int and count > max(x.shape[-1] // 4, 8)
     if xp is not np and not is_most:  # XLA would rank 0.0 above -0.0.
         order = lax.top_k(lax.stop_gradient(xp.where(x == 0, 0, x)), int(count))[1]

@@ -166,7 +166,8 @@ def _to_dense(
 ) -> Array:
     dims, indices = tuple(shape.tolist()), indices if indices.ndim > 1 else indices.reshape(-1, 1)
     require(indices.shape[1] == len(dims), "output_shape has incorrect number of elements")
-    require(values.shape in ((), indices.shape[:1]), "sparse_values has incorrect shape")
+    problem = f"incorrect shape {shapes.show(values.shape)}, should be [] or [{indices.shape[0]}]"
+    require(values.shape in ((), indices.shape[:1]), f"sparse_values has {problem}")
     require(not default.ndim, "default_value should be a scalar.")
     dense = xp.full(dims, default, values.dtype)
     if not len(indices):

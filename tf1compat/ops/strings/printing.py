@@ -5,6 +5,7 @@ from __future__ import annotations
 import pprint
 import sys
 import time
+from dataclasses import dataclass
 from typing import Any
 
 from tf1compat.errors import unsupported
@@ -21,9 +22,22 @@ from tf1compat.ops.strings.conversion import string_format
 _MARK = "\0"  # Stands for a tensor in the text.
 
 
+@dataclass(repr=False)
 class _Hole:
+    text: str
+
     def __repr__(self) -> str:
-        return _MARK
+        return self.text
+
+
+def _is_sparse(item: Any) -> bool:
+    return type(item).__name__ == "SparseTensor"
+
+
+def _with_holes(item: Any) -> Any:
+    if _is_sparse(item):
+        return _Hole(f"'SparseTensor(indices={_MARK}, values={_MARK}, shape={_MARK})'")
+    return _Hole(_MARK) if isinstance(item, Operand) else item
 
 
 def _write(text: Array, *, output_stream: str, end: str) -> None:
@@ -53,15 +67,16 @@ def print_(
         output_stream = "stdout" if output_stream is sys.stdout else "stderr"
     elif not output_stream.startswith("file://"):
         raise ValueError(f"Unsupported output stream {output_stream!r}. Start a path with file://")
-    leaves = nest.flatten(inputs)
-    if any(hasattr(leaf, "components") for leaf in leaves):
-        raise unsupported("printing a sparse tensor", "Print its indices and values.")
+    whole = nest.flatten(inputs)
+    if any(hasattr(x, "components") and not _is_sparse(x) for x in whole):
+        raise unsupported("printing this composite tensor", "Print its parts.")
+    leaves = [part for x in whole for part in (x.components if _is_sparse(x) else [x])]
     with name_scope(name, "PrintV2", leaves) as scope:
         tensors = [convert_to_tensor(leaf) for leaf in leaves if isinstance(leaf, Operand)]
         if len(inputs) == len(tensors) == 1 and tensors[0].dtype.on_host and tensors[0].rank == 0:
             text = tensors[0]
         else:
-            items = nest.map_structure(lambda x: _Hole() if isinstance(x, Operand) else x, inputs)
+            items = nest.map_structure(_with_holes, inputs)
             template = sep.join(x if isinstance(x, str) else pprint.pformat(x) for x in items)
             text = string_format(template, tensors, _MARK, summarize)
         return apply("PrintV2", text, output_stream=output_stream, end=end, name=scope)
