@@ -59,7 +59,7 @@ CASES = dict(
     padded_batch=lambda: padded_conv([[1, 0], [0, 0], [0, 0], [0, 0]]),
     padded_depth=lambda: padded_conv([[0, 0], [0, 0], [0, 0], [0, 1]]),
     normal_integers=lambda: tf.random_normal_initializer(dtype=tf.int32),
-    two_open_sizes=lambda: tf.sparse_reshape(tf.sparse_placeholder(tf.float32), [-1, -1]),
+    two_open_sizes=lambda: tf.sparse_reshape(tf.SparseTensor([[0]], [1], [4]), [-1, -1]),
     scalar_for_a_pair=lambda: tf.debugging.assert_shapes([(tf.constant(2), (2,))]),
     uneven_table=lambda: tf.lookup.StaticHashTable(
         tf.lookup.KeyValueTensorInitializer(["a"], [1, 2]), 0

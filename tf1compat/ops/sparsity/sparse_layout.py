@@ -72,7 +72,7 @@ def sparse_reshape(sp_input: Any, shape: TensorLike, name: str | None = None) ->
     x, target = as_sparse(sp_input), elementwise.to_int64(shape)
     indices, sizes = apply("SparseReshape", x.indices, x.dense_shape, target, name=name)
     wanted, count = static_entries(target), x.shape.num_elements()
-    if wanted is not None and wanted.count(-1) > 1:
+    if wanted is not None and count is not None and wanted.count(-1) > 1:
         raise ValueError(f"At most one dimension can be -1, but the shape is {wanted}.")
     if wanted is not None and count is not None and wanted.count(None) + wanted.count(-1) < 2:
         try:
