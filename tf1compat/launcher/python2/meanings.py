@@ -133,8 +133,8 @@ _DICTS = dict, collections.Counter, collections.defaultdict, collections.Ordered
 _HASHED = frozenset({*_DICTS, set, frozenset})
 _ON_TEXT = "count endswith find index lstrip partition replace rsplit rstrip split startswith strip"
 # Programs call these for each word of a corpus, and a stand-in takes twenty times as long.
-_QUICK = {name: {str: strings.natively(name)} for name in _ON_TEXT.split()}
-_QUICK |= {"join": {str: strings.join}, "get": dict.fromkeys(_DICTS, strings.get)}  # type: ignore[dict-item]
+_QUICK: dict[str, Any] = {name: {str: strings.natively(name)} for name in _ON_TEXT.split()}
+_QUICK |= {"join": {str: strings.join}, "get": dict.fromkeys(_DICTS, strings.get)}
 
 
 def method(value: Any, name: str) -> Any:
