@@ -164,7 +164,7 @@ import tf1compat.library.platform.profiler as _library_platform_profiler
 import tf1compat.library.platform.python_io as _library_platform_python_io
 import tf1compat.library.platform.tensor_protos as _library_platform_tensor_protos
 import tf1compat.library.platform.testing as _library_platform_testing
-import tf1compat.library.private.absent as _library_private_absent
+import tf1compat.library.private.framework as _library_private_framework
 import tf1compat.library.private.keras as _library_private_keras
 import tf1compat.library.private.python as _library_private_python
 import tf1compat.library.queues.batching as _library_queues_batching
@@ -4380,7 +4380,7 @@ class _tf_train:
     SummarySaverHook = _library_monitoring_hooks.SummarySaverHook
     SummaryWriterCache = _library_summary_writer.FileWriterCache
     Supervisor = _library_monitoring_supervisor.Supervisor
-    SyncReplicasOptimizer = _library_private_absent.SyncReplicasOptimizer
+    SyncReplicasOptimizer = _library_private_framework.SyncReplicasOptimizer
     WorkerSessionCreator = _library_monitoring_preparation.WorkerSessionCreator
     add_queue_runner = _library_queues_runners.add_queue_runner
     assert_global_step = _library_train_global_step.assert_global_step

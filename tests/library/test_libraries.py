@@ -3,6 +3,8 @@
 import gzip
 import inspect
 import pickle
+import threading
+import time
 
 import numpy as np
 import pytest
@@ -122,3 +124,18 @@ def test_a_batch_size_is_loosened_through_a_tensors_dictionary():
     for tensor in (x, y.op.inputs[0], y):
         tensor.__dict__["_shape_val"] = tf.TensorShape([None, *tensor.shape[1:]])
     assert tf.Session().run(y, {x: [[1, 2], [3, 4]]}).tolist() == [6, 14]
+
+
+def test_a_coordinator_waits_for_a_thread_that_is_about_to_start():
+    done = []
+    worker = threading.Thread(target=lambda: done.append(time.sleep(0.02)))
+    threading.Timer(0.02, worker.start).start()
+    tf.train.Coordinator().join([worker])
+    assert done
+
+
+def test_optimizers_have_the_base_that_gpflow_asks_for():
+    kinds = [getattr(tf.train, name) for name in dir(tf.train) if name[1:].endswith("Optimizer")]
+    assert {kind.__base__ for kind in kinds} == {tf.train.Optimizer}
+    with pytest.raises(NotImplementedError, match="--devices"):
+        tf.train.SyncReplicasOptimizer(tf.train.AdamOptimizer(), 2)

@@ -36,6 +36,7 @@ from tf1compat.api.probes import is_probe
 from tf1compat.errors import user_line
 
 ROOT = "tf"
+_ABSENT = "library.private.absent"
 
 
 class Tables:
@@ -98,8 +99,9 @@ class Tables:
         return place
 
     def is_hollow(self, dotted: str) -> bool:
-        """Whether the name is there only for a library to import, or to test types against."""
-        return (self.find(dotted) or "")[:1] == ("library.private.absent",)
+        """Whether the name is there only for libraries to import, or to test types against."""
+        place = self.find(dotted)
+        return isinstance(place, tuple) and (dotted in self.unsupported or place[0] == _ABSENT)
 
     def advice(self, path: str) -> str:
         """What to use instead of a name that we leave out, or of the nearest module around it."""

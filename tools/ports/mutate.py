@@ -11,6 +11,7 @@ import contextlib
 import copy
 import random
 import runpy
+import signal
 import sys
 import tempfile
 import types
@@ -23,6 +24,7 @@ from tf1compat.migrate.export.shipping import helpers
 SWAPS = {ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Mult: ast.Div, ast.Div: ast.Mult}
 SWAPS |= {ast.Pow: ast.Mult, ast.Lt: ast.GtE, ast.LtE: ast.Gt, ast.Gt: ast.LtE, ast.GtE: ast.Lt}
 SWAPS |= {ast.Eq: ast.NotEq}
+MOST_SECONDS = 90  # A change can make a loop endless, which is no pass.
 TESTS = "forward initializers losses_and_gradients steps draws_are_independent".split()
 
 
@@ -43,10 +45,15 @@ def change(node):
         node.op = SWAPS[type(node.op)]()
 
 
+def give_up(*_):
+    raise TimeoutError
+
+
 def passes(port, tree):
     sys.modules["model"] = model = types.ModuleType("model")
     sys.modules.pop("checkpoints", None)
     model.__file__ = str(port / "model.py")
+    signal.alarm(MOST_SECONDS)
     with contextlib.suppress(Exception):
         exec(compile(tree, model.__file__, "exec"), vars(model))
         tests = runpy.run_path(str(port / "test_parity.py"))
@@ -62,6 +69,7 @@ def main():
     parser.add_argument("--count", type=int, default=40)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
+    signal.signal(signal.SIGALRM, give_up)
     sys.path.insert(0, str(options.port))
     source = (options.port / "model.py").read_text("utf-8")
     tree, missed = ast.parse(source), 0

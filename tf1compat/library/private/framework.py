@@ -17,6 +17,7 @@ from tf1compat.graph.graph import Graph
 from tf1compat.graph.nodes import Operand, Operation, Tensor, TensorLike
 from tf1compat.graph.scopes import get_default_graph, under_scope, within_scope
 from tf1compat.library.contrib.graph_editor import get_forward_walk_ops
+from tf1compat.library.train.optimizer import Optimizer
 from tf1compat.library.variables.scope import variable_scope
 from tf1compat.ops.arrays import shaping
 from tf1compat.ops.control import ordering
@@ -197,3 +198,14 @@ class EventsWriter:
 def get_tpu_context() -> Any:
     """That of code which no TPU rewrite has sharded, as all code is here."""
     return types.SimpleNamespace(number_of_shards=None)
+
+
+class SyncReplicasOptimizer(Optimizer):
+    """Raises an error when made. Libraries ask whether an optimizer is one."""
+
+    @declare(
+        lacks="tf.train.SyncReplicasOptimizer",
+        instead="Use the plain optimizer, with `tf1compat run --devices N`.",
+    )
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        pass

@@ -85,8 +85,12 @@ class Coordinator:
             )
 
     def _outlasting(self, threads: set[threading.Thread], grace: float) -> list[threading.Thread]:
-        deadline = math.inf
+        deadline, latest_start = math.inf, time.monotonic() + 1
         for thread in threads:
+            # TFLearn joins its workers from one thread while another is still starting them.
+            while getattr(thread, "ident", 0) is None and time.monotonic() < latest_start:
+                if self.wait_for_stop(0.001):
+                    break
             while thread.is_alive() and (now := time.monotonic()) < deadline:
                 if self.should_stop():
                     deadline = min(deadline, now + grace)
