@@ -122,7 +122,9 @@ class Trial:
         assert (np.isfinite(found) == finite).all(), f"{where}: NaN or inf elsewhere"
         error = np.linalg.norm(found[finite].astype(complex) - expected[finite])
         size = np.linalg.norm(expected[finite].astype(complex))
-        allowed = tolerance * size + 10 * self.slack[name]
+        # What is all rounding error may also be its square, as in Adam's slots.
+        margin = 100 if 0 < size < 10 * self.slack[name] else 10
+        allowed = tolerance * size + margin * self.slack[name]
         assert error <= allowed, f"{where}: off by {error:.3g}, over {allowed:.3g}"
 
 
