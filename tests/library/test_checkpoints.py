@@ -6,6 +6,7 @@ import resource
 import shutil
 import signal
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import cramjam
@@ -228,3 +229,12 @@ def test_tables_of_many_blocks_and_compressed_ones(monkeypatch):
 def test_slice_keys_sort_as_their_numbers(starts):
     low, high = (Slice((1,), ((start, 1),)).key("v") for start in sorted(starts))
     assert low <= high and (low == high) == (starts[0] == starts[1])
+
+
+def test_threads_may_save_under_one_prefix(tmp_path):
+    count = tf.Variable(7)
+    saver, session, prefix = tf.train.Saver(), tf.Session(), str(tmp_path / "model")
+    session.run(count.initializer)
+    with ThreadPoolExecutor(4) as pool:
+        [*pool.map(lambda _: saver.save(session, prefix, write_meta_graph=False), range(100))]
+    assert tf.train.load_variable(prefix, "Variable") == 7

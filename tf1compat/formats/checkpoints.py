@@ -12,6 +12,7 @@ import glob
 import itertools
 import math
 import os
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, BinaryIO, NamedTuple
 
@@ -239,10 +240,13 @@ def _write_data(file: BinaryIO, pieces: Iterable[Piece]) -> dict[bytes, Any]:
     return rows
 
 
+_writing = threading.RLock()  # A Supervisor's thread may save under the program's own prefix.
+
+
 def write(prefix: str, pieces: Iterable[Piece]) -> None:
     """Wherever this stops, `prefix` names a whole checkpoint if it did before."""
     files.make_parent(prefix)
-    with files.os_errors(prefix):
+    with _writing, files.os_errors(prefix):
         if _is_half_saved(prefix):
             os.replace(prefix + _PENDING, prefix + _INDEX)
         with files.replacing(_data_name(prefix, 0, 1)) as data:
