@@ -78,12 +78,13 @@ def _check_order(op: Operation, before: Operation) -> None:
 
 def reroute_ts(ts0: Any, ts1: Any, can_modify: Any = None, cannot_modify: Any = None) -> int:
     """Gives each of `ts0` to the ops that took its like in `ts1`, and counts the changes."""
-    allowed, kept = can_modify is not None and {*listed(can_modify)}, {*listed(cannot_modify or ())}
+    allowed = None if can_modify is None else {*listed(can_modify)}
+    kept = {*listed(cannot_modify or ())}
     changes = [
         (op, new, old)
         for new, old in zip(listed(ts0), listed(ts1), strict=True)
         for op in old.consumers()
-        if op not in kept and (can_modify is None or op in (allowed or ()))
+        if op not in kept and (allowed is None or op in allowed)
     ]
     for op, new, old in changes:
         _check_order(op, new.op)

@@ -39,10 +39,8 @@ def traced(function: Callable[..., Any], spec: Any, by_rows: bool = False) -> Tr
     graph = get_default_graph()
     summaries, start = graph.get_collection(GraphKeys.SUMMARIES), graph.version
     with graph.counted_as(0), name_scope("Dataset_function"), blocks.recording() as block:
-        graph.op_count, block.is_in_function = (
-            0,
-            True,
-        )  # To TensorFlow, each function is a graph of its own.
+        graph.op_count = 0  # To TensorFlow, each function is a graph of its own.
+        block.is_in_function = True
         carriers = (leaf.carrier for leaf in specs.flatten(spec))
         params = [blocks.parameter(block, dtype, dims, "args") for dtype, dims in carriers]
         element = specs.decode(spec, params)

@@ -58,10 +58,8 @@ class Dicts:
         keys = [key for key in node if any(path[len(above)] == key for path in inside)]
         entries = [f"{literal(k)}: {self.display(inside, base, (*above, k))}" for k in keys]
         rest = [f"**{self.at(base, above)}"] if base and len(keys) < len(node) else []
-        return code(
-            f"{{{', '.join([*rest, *entries])}}}",
-            hint=f"{'_'.join(above[-1:]) or 'new'}_state" * (self.root.role == "state"),
-        )
+        hint = f"{above[-1] if above else 'new'}_state" if self.root.role == "state" else ""
+        return code(f"{{{', '.join([*rest, *entries])}}}", hint=hint)
 
     def mapped(self, changes: Mapping[Path, Value]) -> Value | None:
         """As jax.tree.map, if each leaf is the same function of the leaves at its path."""

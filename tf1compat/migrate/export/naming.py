@@ -29,8 +29,7 @@ def assigned_name(op: Operation) -> str:
     target = (getattr(statement, "targets", None) or [getattr(statement, "target", None)])[-1]
     if not isinstance(statement, ast.Assign | ast.AugAssign | ast.AnnAssign):
         return ""
-    callee = getattr(statement.value, "func", None)
-    if getattr(callee, "id", getattr(callee, "attr", "")) in ("Model", "Sequential"):
+    if syntax.last_name(getattr(statement.value, "func", None)) in ("Model", "Sequential"):
         return ""  # That names the whole network, and none of its tensors.
     return getattr(target, "id", getattr(target, "attr", "")).strip("_")
 

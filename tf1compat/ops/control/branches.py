@@ -61,7 +61,8 @@ def _record_branch(label: str, function: Any, strict: bool) -> tuple[Block, Any]
     if not callable(function):
         raise TypeError(f"{label} must be callable.")
     with blocks.recording() as block:
-        get_default_graph().op_count *= not block.is_in_function
+        if block.is_in_function:
+            get_default_graph().op_count = 0
         result = function()
         if result is None:
             raise ValueError(f"{label} must have a return value.")
